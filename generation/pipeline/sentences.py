@@ -1,0 +1,58 @@
+"""Where a filing's sentences lie, and whether a company has already said something."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from generation.pipeline.neighbours import tokens
+
+NEARLY = 0.8  # the share of an option's tokens that one sentence must hold
+CLEAR_BREAK = re.compile(r"\n|。|(?<=[a-z)]{2}[.!?])\s+(?=[A-Z])|(?<=다\.)")
+
+
+def sentence_spans(text: str, language: str) -> list[tuple[int, int]]:
+    """Offsets of each sentence, without the space around it. A sentence never crosses a line."""
+    return [
+        (line.start() + start, line.start() + end)
+        for line in re.finditer(r"[^\n]+", text)
+        for start, end in _spans_in_line(line[0], language)
+    ]
+
+
+def _spans_in_line(line: str, language: str) -> Iterator[tuple[int, int]]:
+    from sentencex import segment
+
+    position = 0
+    for piece in segment(language or "en", line):
+        sentence = piece.strip()
+        if sentence and (start := line.find(sentence, position)) >= 0:
+            position = start + len(sentence)
+            yield start, position
+
+
+class OwnSentences:
+    """What a company says in its own filings. A distractor that it nearly says may be true."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._texts = list(texts)
+
+    @cached_property
+    def _holders(self) -> dict[str, list[int]]:
+        holders = defaultdict(list)
+        sentences = dict.fromkeys(piece for text in self._texts for piece in CLEAR_BREAK.split(text))
+        for number, sentence in enumerate(sentences):
+            for token in set(tokens(sentence)):
+                holders[token].append(number)
+        return dict(holders)
+
+    def nearly_states(self, option: str) -> bool:
+        return self.share_stated(tokens(option)) >= NEARLY
+
+    def share_stated(self, wanted: Iterable[str]) -> float:
+        """The largest share of these tokens that any one sentence holds."""
+        distinct = set(wanted)
+        held: Counter[int] = Counter()
+        for token in distinct:
+            held.update(self._holders.get(token, ()))
+        return max(held.values()) / len(distinct) if held else 0.0
