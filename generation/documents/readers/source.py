@@ -1,0 +1,72 @@
+"""A file's content, decoded and parsed once however many readers look at it."""
+
+import json
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import Any
+
+from core.errors import UserError
+
+# What editors and Excel write in the countries we serve. A short list keeps short files from being misread.
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp949", "cp932", "euc_jp"]
+ENCODINGS += ["gb18030", "cp1252"]
+
+_LINE_END = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff\ud800-\udfff]")
+
+
+def clean(text: str) -> str:
+    """One kind of line end, composed letters, and nothing that PostgreSQL refuses to store."""
+    if text.isprintable() and text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", _LINE_END.sub("\n", text)))
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    data: bytes
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
+    @cached_property
+    def text(self) -> str:
+        from charset_normalizer import from_bytes
+
+        match = from_bytes(self.data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+        if match is None:
+            raise UserError("the file is not text, or has broken characters; save it as UTF-8")
+        text = str(match).lstrip("\ufeff")
+        if not text.strip():
+            raise UserError("the file is empty")
+        return text
+
+    @cached_property
+    def fields(self) -> dict[str, str]:
+        """The texts and numbers of a JSON object under lower-case keys; empty for any other file."""
+        if self.suffix != ".json" and not (self.suffix in ("", ".txt") and re.match(r'\s*\{\s*"', self.text)):
+            return {}
+        value = self._json()
+        if isinstance(value, list) and len(value) == 1:
+            value = value[0]
+        if not isinstance(value, dict):
+            return {}
+        return {
+            clean(key).strip().lower(): clean(field).strip()
+            for key, field in value.items()
+            if isinstance(field, str)
+        }
+
+    def _json(self) -> Any:
+        try:
+            return json.loads(self.text, strict=False, parse_int=str)
+        except json.JSONDecodeError as error:
+            place = f"line {error.lineno}, column {error.colno}"
+            raise UserError(f"the JSON is broken or cut off at {place}") from None
+        except RecursionError:
+            raise UserError("the JSON is nested too deeply to be a filing") from None
