@@ -13,6 +13,7 @@ from typing import IO, BinaryIO
 from core.errors import UserError
 from generation.documents import readers
 from generation.documents.filing import Filing, Unreadable
+from generation.documents.readers.source import decode
 
 MB = 2**20
 MAX_FILE_BYTES = 100 * MB  # one filing, or one zip inside a zip: these are held in memory
@@ -126,7 +127,7 @@ def _read_zip(name: str, stream: IO[bytes], allowance: _Allowance, depth: int) -
         if not members:
             raise UserError("the zip holds no filings")
         for member in members:
-            inner = f"{name}/{member.filename}"
+            inner = f"{name}/{_member_name(member)}"
             try:
                 content = _unpack(archive, member)
             except UserError as error:
@@ -138,6 +139,13 @@ def _read_zip(name: str, stream: IO[bytes], allowance: _Allowance, depth: int) -
 def _may_be_filing(member: zipfile.ZipInfo) -> bool:
     parts = re.split(r"[/\\]", member.filename)
     return bool(parts[-1]) and not any(_NOT_A_FILING.fullmatch(p) for p in parts if p not in (".", ".."))
+
+
+def _member_name(member: zipfile.ZipInfo) -> str:
+    """Korean and Japanese Windows write names in their own encoding, which zipfile takes for CP437."""
+    if member.flag_bits & 0x800 or member.filename.isascii():
+        return member.filename
+    return decode(member.filename.encode("cp437", "replace")) or member.filename
 
 
 def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:

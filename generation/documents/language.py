@@ -11,7 +11,7 @@ SAMPLE = 3000  # characters from each of the start, middle and end of a long tex
 # Frequent words that are not also words of another language here, or of English filings.
 FUNCTION_WORDS = {
     "en": "the of and to is are were for with that which what who whom whose when where why how does did has "
-    "have its their our we it this these from by be not at about",
+    "have its their our we it this these from by be not at about describe explain select choose",
     "fr": "le les des du et est une dans pour qui sur au aux avec sont nous ses ce cette quel quelle quels",
     "de": "der die das und ist sind ein eine einen für mit von dem den im auf nicht wir welche stellt wird",
     "es": "el los las y del sus por es qué cuál cuáles como más",
@@ -22,6 +22,7 @@ FUNCTION_WORDS = {
 _LANGUAGE_OF_WORD = {word: code for code, words in FUNCTION_WORDS.items() for word in words.split()}
 
 _LATIN_WORD = re.compile(r"[a-zà-öø-ž]+")
+_ENGLISH_QUESTION = re.compile(r"(What|Which|Who|Where|When|Why|How) [a-z]+ .{0,200}\?")
 _HANGUL = re.compile(r"[가-힣]")
 _KANA = re.compile(r"[ぁ-ゖァ-ヺ]")
 _HAN = re.compile(r"[一-鿿]")
@@ -38,6 +39,8 @@ def language_of(text: str) -> str:
     if len(text) > 3 * SAMPLE:
         middle = len(text) // 2
         text = " ".join((text[:SAMPLE], text[middle : middle + SAMPLE], text[-SAMPLE:]))
+    if _ENGLISH_QUESTION.fullmatch(text):
+        return "en"
     words = _LATIN_WORD.findall(text.lower())
     votes = Counter(_LANGUAGE_OF_WORD[word] for word in words if word in _LANGUAGE_OF_WORD)
     latin, latin_votes = votes.most_common(1)[0] if votes else ("", 0)

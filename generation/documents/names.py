@@ -18,7 +18,9 @@ JAPANESE_FORMS = ("株式会社", "㈱", "(株)")
 
 _ASIAN_FORM = r"주식회사|유한회사|㈜|[(（][주유株有][)）]|株式会社|有限会社|合同会社|㈱|(?:股份)?有限公司"
 _ASIAN_AFFIX = re.compile(rf"^(?:{_ASIAN_FORM}) ?| ?(?:{_ASIAN_FORM})$")
-_LATIN_SUFFIX = re.compile(rf"(?:(?: &| and)?[ ,]+(?:{LEGAL_FORM})\b\.?){{1,3}}[ ,]*$", re.IGNORECASE)
+_LATIN_SUFFIX = re.compile(
+    rf"(?<!^the)(?:(?: &| and)?[ ,]+(?:{LEGAL_FORM})\b\.?){{1,3}}[ ,/\\]*$", re.IGNORECASE
+)
 _TRADE = re.compile(r"(?<=\w\w) ?(製作所|工業|ホールディングス|グループ|홀딩스|그룹)$")
 _PARTICLES = re.compile(
     r"(?:은|는|이|가|을|를|의|에게?|서|와|과|도|만|으?로|써|부터|까지|보다|처럼|마저|조차|뿐|나|랑|라[고는]?|란|며|고"
@@ -27,6 +29,7 @@ _PARTICLES = re.compile(
 # Ordinary words that the dictionary is too old, or too English, to hold.
 _ALSO_ORDINARY = re.compile(
     r"internet|online|cyber|biotech|healthcare|telecom|tech|info|nano|multimedia|broadband|bancorp|bancshares"
+    r"|robotics|pharma|aerospace|fintech|solutions?|(?:bio|micro|tele)(?:sciences?|systems?|logics|devices)"
     r"|korea|seoul|tokyo|osaka|kyoto|nippon|nihon|asia|america|europe|las|los"
     r"|[東西南北新大全]?日本|東京|大阪|京都|関西|中部|九州|中国|東洋|東北|東海|北海道|中央|第一|太平洋|アジア|ジャパン"
     r"|化学|電気|機械|精密|国際|한국|대한|서울|대상|미래|우리|한일|동양"
@@ -44,7 +47,7 @@ def short_name(name: str) -> str:
     """Without the legal form, or a leading "The"."""
     name = " ".join(name.split())
     short = _LATIN_SUFFIX.sub("", _ASIAN_AFFIX.sub("", name))
-    return re.sub(r"(?i)^the (?=\S)", "", short).strip(" ,") or name
+    return re.sub(r"(?i)^the (?!limited$|company$)", "", short).strip(" ,") or name
 
 
 def name_key(name: str) -> str:
@@ -132,7 +135,9 @@ def _core(short: str) -> str:
     if _TRADE.search(short):
         return _TRADE.sub("", short)
     words = [word.strip(",") for word in short.split()]
-    candidates = words if len(words) == 2 else words[:1]
+    # A second word is more often a trade too new for the dictionary than a surname.
+    surname = len(words) == 2 and not re.search(r"(?i)(s|tech|ware|care|media|com|net|labs?)$", words[1])
+    candidates = words if surname else words[:1]
     named = (word for word in candidates if re.fullmatch(r"[A-ZÀ-Þ][a-zA-ZÀ-ÿ&.-]{2,}", word))
     return next((word for word in named if not _is_ordinary(word)), "")
 
@@ -162,7 +167,7 @@ def _stems(word: str) -> set[str]:
 @cache
 def _dictionary() -> set[str]:
     """Webster's second edition, which has places and first names but no brands."""
-    from english_words import get_english_words_set
+    from english_words import get_english_words_set  # type: ignore[import-untyped]
 
     return get_english_words_set(["web2"], lower=True)
 
@@ -186,7 +191,7 @@ def _script(letter: str) -> str:
 
 
 def _case_fits(written: str, alias: str) -> bool:
-    """ "TYSON" and "fedex" are names; "target", "Home health" and "nec" are not."""
+    """Any case will do for a name like FedEx, but "target", "Home health" and "nec" name nobody."""
     if written == alias:
         return True
     if alias.isupper() and len(alias) <= 3:

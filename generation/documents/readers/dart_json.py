@@ -1,7 +1,6 @@
 """A Korean annual report as dart-parser extracts it: JSON with `corp_code` and `item_I`, `item_II` ..."""
 
 import re
-from datetime import timedelta
 
 from core.errors import UserError
 from generation.documents.filing import Filing, Section
@@ -10,14 +9,15 @@ from generation.documents.readers.fiscal import date_in, fiscal_year
 from generation.documents.readers.paragraphs import mend
 from generation.documents.readers.source import Source
 
-ITEMS = [f"item_{numeral}" for numeral in "i ii iii iv v vi vii viii ix x xi xii".split()]  # noqa: SIM905
-FILING_DEADLINE = timedelta(days=90)  # after the year's end
+NUMERALS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
+ITEMS = [f"item_{numeral}" for numeral in NUMERALS]
 
 _NAMING = re.compile(r"(?:상업적 ?명칭|[당회]사의 ?명칭).{0,300}", re.DOTALL)
 _NEXT_HEADING = re.compile(r"\n(?:[가나다라마바사]\.|\(?\d+[.)]) ")
 _LEGAL_NAME = re.compile(
     r"(?:명칭은|상호는|국문\w*\s*:?|한글\w*)\s*[\"'“‘]?"
-    r"((?:주식회사|㈜|\(주\)) ?[\w&]+?(?=(?:이며|이고|입니다|이?라고?|으?로)?(?![\w&]))|[\w& ]{1,30}?(?:주식회사|㈜|\(주\)))"
+    r"((?:주식회사|㈜|\(주\)) ?[\w&]+?(?=(?:이며|이고|입니다|이?라고?|으?로)?(?![\w&]))"
+    r"|[\w& ]{1,30}?(?:주식회사|㈜|\(주\)))"
 )
 _ENGLISH_NAME = re.compile(r"영문[^A-Za-z0-9]{0,20}([A-Za-z0-9][A-Za-z0-9 &.,'\n-]+)")
 _BASE_DATE = re.compile(r"(?:보고서|작성) ?기준일[^\d\n]{0,6}(20\d\d ?[년.] ?\d\d? ?[월.] ?\d\d?)")
@@ -73,5 +73,5 @@ def _fiscal_year(fields: dict[str, str]) -> int | None:
             # A year ends with a month, and before its report is filed.
             if base and base.day >= 28 and (not filed or base < filed):
                 return fiscal_year(base)
-    # A report filed on time closes a year that ended about three months earlier.
-    return (filed - FILING_DEADLINE - timedelta(days=15)).year if filed else None
+    # Reports are due in 90 days, so those for a year that ended in March come in June.
+    return filed.year - (filed.month < 6) if filed else None

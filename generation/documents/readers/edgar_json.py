@@ -11,18 +11,21 @@ from generation.documents.readers.paragraphs import mend
 from generation.documents.readers.source import Source
 
 _ITEM = re.compile(r"item_(\d{1,2})([a-c]?)")
-_PAGE_FURNITURE = re.compile(r"-? ?\d{1,3} ?-?|Table of Contents|<PAGE>.{0,6}|[-=_* ]+", re.IGNORECASE)
+_PAGE_FURNITURE = re.compile(
+    r"-? ?\d{1,3} ?-?|Table of Contents|<PAGE>.{0,6}|[-=_* ]+|Item \w+.{0,40}\(continued\)\.?", re.IGNORECASE
+)
 _UNDERLINE = re.compile(r"(?: -)? [-=_]{4,}$")
 _OFFICERS = re.compile(
-    r"(item \w+\W+)?(information (about|regarding|concerning) )?(our |the )?(directors and )?executive officers"
-    r"( of .{1,50}| and .{1,40}| \(.{1,40}\))?[.:]?",
+    r"(item \w+\W+)?(information (about|regarding|concerning) )?(our |the )?(directors and )?"
+    r"executive officers( of .{1,50}| and .{1,40}| \(.{1,40}\))?[.:]?",
     re.IGNORECASE,
 )
 # What a 10-K may turn to after the list. Names and job titles look like headings too, so these are named.
 _AFTER_OFFICERS = re.compile(
-    r"((available|additional|other|company|corporate|investor) information|(our |company )?(web ?site|internet)"
+    r"((available|additional|other|company|corporate|investor) information|(our |company )?web ?site"
     r"|(supervision and |government(al)? )?regulation|taxation|competition|employees|personnel|human capital"
-    r"|subsidiar|risk factors|forward.looking|environmental|intellectual property|where you can)[^.]{0,50}\.?",
+    r"|subsidiar|risk factors|forward.looking|environmental|intellectual property|where you can)"
+    r"[^.]{0,50}\.?",
     re.IGNORECASE,
 )
 

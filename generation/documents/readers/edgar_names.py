@@ -11,8 +11,9 @@ _STATE_TAG = re.compile(r"(\s*[/\\][A-Z]{2,3}(?=[/\\]|\s*$))*[/\\\s]*$", re.IGNO
 _SMALL_WORDS = {"of", "and", "the", "for", "de"}
 _LONG_FORMS = {"corp": "corp(?:oration)?", "co": "co(?:mpany)?", "&": "(?:&|and)"}
 _GENERIC = re.compile(
-    r"(the |our )?(company|companies|corporation|registrant|holdings?|bank|bancorp|parent( company)?|group|trust"
-    r"|partnership|fund|firm|issuer|association|savings bank|holding company|operating partnership|we|us|our|it)",
+    r"(the |our )?(company|companies|corporation|registrant|holdings?|bank|bancorp|parent( company)?"
+    r"|group|trust|(operating )?partnership|fund|firm|issuer|association|savings bank|holding company"
+    r"|we|us|our|it)",
     re.IGNORECASE,
 )
 

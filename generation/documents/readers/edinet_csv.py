@@ -18,8 +18,8 @@ BUSINESS_ELEMENTS = ("descriptionofbusinesstext", "businesspolicy", "researchand
 _HEADER = re.compile(r"^[^\n]{0,300}?要素ID[^\n]{0,300}", re.IGNORECASE | re.MULTILINE)
 # The export drops line breaks. What is left of a paragraph's start is its indent, or a heading's number.
 _BREAK = re.compile(
-    r"(?<=】)(?![ぁ-ん、。])|(?<=。)(?:\s+|(?=[(（][0-9０-９]{1,2}[)）]|[①-⑳＜【]))"
-    r"|(?<=\S\S)\u3000(?=[^\s。]{15})|\s{3,}|\n"
+    r"(?<=】)(?![ぁ-ん、。])|(?<=。)(?:\s+|(?=[(（][0-9０-９]{1,2}[)）]|[①-⑳＜【・]))"
+    r"|(?<=\S\S)\u3000(?=[^\s。]{15})|(?<=\S\S)\s{3,}|\n"
 )
 
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from datetime import date
+from datetime import date, timedelta
 
 _YEAR_FIRST = re.compile(
     r"((?:19|20)\d\d)(?:(\d\d)(\d\d)|\s*[-/.년年]\s*(\d\d?)\s*[-/.월月]\s*(\d\d?))(?!\d)"
@@ -14,6 +14,8 @@ def date_in(text: str) -> date | None:
     try:
         if match := _YEAR_FIRST.match(text):
             return date(*(int(part) for part in match.groups() if part))
+        if re.fullmatch(r"[3-5]\d{4}", text):  # Excel's count of days, from a cell that lost its format
+            return date(1899, 12, 30) + timedelta(days=int(text))
         if len(text) < 40 and re.search(r"(?<!\d)(19|20)\d\d(?!\d)", text) and len(text) > 7:
             from dateutil.parser import parse
 

@@ -6,9 +6,11 @@ from itertools import pairwise
 
 _SENTENCE_END = re.compile(r"[.!?:;。！？：][\"'”’)）」\]]*$")
 _MARKER = re.compile(
-    r"[-•·●○■□▶▷◆◇※☞*①-⑳\[【<ㆍ・]|o |주\d*\)|[(（]?(\d{1,2}|[a-z]|[ivxIVX]{1,4}|[가나다라마바사아자차카타파하])[.)）](?!\d)"
+    r"[-•·●○■□▶▷◆◇※☞*①-⑳\[【<ㆍ・]|o |주\d*\)"
+    r"|[(（]?(\d{1,2}|[a-z]|[ivxIVX]{1,4}|[가나다라마바사아자차카타파하])[.)）](?!\d)"
 )
 _UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")  # Japanese and Chinese have no spaces
+_ENGLISH_CLAUSE = re.compile(r"(?<!;) (the|of|and|a|to|in)$")
 _KOREAN_CLAUSE = re.compile(r"([을를은는며고여]|으로|에서|에|및|등의|[,ㆍ])$")
 
 
@@ -45,6 +47,8 @@ def _is_cut(before: str, line: str) -> bool:
         return False
     if before.endswith((",", "、")) or _KOREAN_CLAUSE.search(before[-3:]):
         return True
+    if len(before) >= 50 and _ENGLISH_CLAUSE.search(before[-6:]):
+        return True
     return len(before) >= 50 and line.split(" ", 1)[0].islower()
 
 
@@ -59,6 +63,7 @@ def _width(line: str) -> int:
 def _join(lines: list[str]) -> str:
     parts = [lines[0]]
     for before, line in pairwise(lines):
-        tight = _UNSPACED.match(before[-1]) or _UNSPACED.match(line) or re.fullmatch(r"[a-z]-", before[-2:])
+        unspaced = _UNSPACED.search(before[-20:]) and _UNSPACED.search(line[:20])
+        tight = unspaced or re.fullmatch(r"[a-z]-", before[-2:])
         parts.append(line if tight else f" {line}")
     return "".join(parts)

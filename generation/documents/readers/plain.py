@@ -16,14 +16,16 @@ SUFFIXES = (".txt", ".text", ".md", ".markdown", "")
 
 _NUMBER = r"(?:(?:part i\W+)?item ?1\W*|(?:第?\d+|[IVXⅠ-Ⅻ]+)[.．)]? ?)?"
 _BUSINESS = re.compile(
-    rf"(?:part i\W+)?item ?1\W*|{_NUMBER}【?(?:(?:our |the |description of (?:the )?)?business(?: overview| description)?"
+    rf"(?:part i\W+)?item ?1\W*|{_NUMBER}【?(?:"
+    r"(?:our |the |description of (?:the )?)?business(?: overview| description)?"
     r"|사업의 ?내용|事業の内容|経営方針(?:、[^。]{0,25})?|研究開発活動)】?[.:]?",
     re.IGNORECASE,
 )
 # Where the business section ends in a file that has no heading marks.
 _OTHER_PART = re.compile(
     r"(?i:item ?\d+[a-c]?(?:\W*|[.:] ?.{0,110}|\W+[^.]{0,60})|risk factors|properties|legal proceedings"
-    r"|executive officers[^.]{0,30})|[IVXⅠ-Ⅻ]+\. ?[가-힣][^.]{0,40}|第?\d+ ?【.{1,40}】|재무에 관한 사항|事業等のリスク"
+    r"|executive officers[^.]{0,30})|[IVXⅠ-Ⅻ]+\. ?[가-힣][^.]{0,40}"
+    r"|第?\d+ ?【.{1,40}】|재무에 관한 사항|事業等のリスク"
 )
 _MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|sec-document|document)|%PDF|\{\\rtf", re.IGNORECASE)
 
@@ -108,5 +110,5 @@ def _sections(lines: list[Line]) -> Iterator[Section]:
         if part:
             title = part[0].text if len(part[0].text) <= 120 else ""
             # An entry in the table of contents has no prose under it.
-            prose = any(len(line.text) > 60 or line.text.endswith((".", "。")) for line in part[1:])
+            prose = any(len(line.text.encode()) > 60 or line.text.endswith((".", "。")) for line in part[1:])
             yield Section(title, "\n".join(line.text for line in part), business=inside and prose)

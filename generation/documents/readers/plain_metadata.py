@@ -22,8 +22,13 @@ _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(\s*[^\n:]{1,40}:.*?)\n(?:---|\.\.\.)
 _LABELLED = re.compile(r"[-*\s]*([^:：]{1,30}?)[*\s]*[:：][*\s]*(.*)")
 
 _WORD = r"[A-Z0-9À-Þ][\w&'’.-]*"
-_FORM = r"(?i:(?:inc|corp|ltd|co|l\.p|s\.a|n\.v|k\.k)\b\.?|incorporated|corporation|company|limited|llc|plc|gmbh|ag)"
-_NAME = rf"{_WORD}(?: (?:(?:&|and|of) )?{_WORD}){{0,6}}"
+_FORM = (
+    r"(?i:(?:inc|corp|ltd|co|l\.p|s\.a|n\.v|k\.k)\b\.?"
+    r"|incorporated|corporation|company|limited|llc|plc|gmbh|ag)"
+)
+# Capitalised only because they open the sentence.
+_OPENER = r"(?:In|On|At|As|Since|During|About|For|From|With|After|Today|Dear|Our|We|Last)\b(?![-.])"
+_NAME = rf"(?!{_OPENER}){_WORD}(?: (?:(?:&|and|of) )?{_WORD}){{0,6}}"
 _LEGAL_NAME = (
     rf"(?!(?i:the|our|this|a) (?i:company|corporation)\b)({_NAME},? (?=[A-Zp]){_FORM}(?:,? ?{_FORM})?)(?!\w)"
 )
@@ -32,13 +37,14 @@ _KOREAN_END = r"(?=(?:은|는|의)? |[(（]|$)"
 _COMPANY = [
     re.compile(pattern)
     for pattern in (
-        rf"(?!.*{_REPORT}.*{_FORM}){_LEGAL_NAME}",
         rf"(?:(?:FY ?)?\d{{4}} )?{_REPORT}(?: \d{{4}})?(?: of| for|:| [-–—]) {_LEGAL_NAME}",
         rf"{_LEGAL_NAME}",
-        rf"(?!(?i:the|our|this|an?|fy|fiscal|form|\d+)\b|FY\d)({_NAME}?)\W+(?:(?:FY ?)?\d{{4}} )?{_REPORT}[^.]*$",
+        rf"(?!(?i:the|our|this|an?|fy|fiscal|form|\d+)\b|FY\d)"
+        rf"({_NAME}?)\W+(?:(?:FY ?)?\d{{4}} )?{_REPORT}[^.]*$",
         rf"((?:주식회사 ?|㈜ ?|\(주\) ?)[\w&]+?){_KOREAN_END}",
-        r"([가-힣A-Za-z][\w&]* ?(?:주식회사|㈜|\(주\)))",
-        r"((?:株式会社|㈱|[(（]株[)）]) ?[^\s、。(（]{1,20}?)(?=[\s(（]|は|の[^\sぁ-ん]|有価証券報告書|\d{4}年|$)",
+        r"([가-힣A-Za-z][\w&]*(?:(?<![은는]) )?(?:주식회사|㈜|\(주\)))",
+        r"((?:株式会社|㈱|[(（]株[)）]) ?[^\s、。(（]{1,20}?)"
+        r"(?=[\s(（]|は|の[^\sぁ-ん]|有価証券報告書|\d{4}年|$)",
         r"((?:(?![はがをの])[^\s、。(（]){1,20}(?:株式会社|㈱|[(（]株[)）]))",
     )
 ]

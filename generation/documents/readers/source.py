@@ -15,14 +15,22 @@ ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp
 ENCODINGS += ["gb18030", "cp1252"]
 
 _LINE_END = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff\ud800-\udfff]")
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff\ud800-\udfff]")
 
 
 def clean(text: str) -> str:
-    """One kind of line end, composed letters, and nothing that PostgreSQL refuses to store."""
+    """One kind of line end and space, composed letters, and nothing that PostgreSQL refuses to store."""
     if text.isprintable() and text.isascii():
         return text
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", _LINE_END.sub("\n", text)))
+    text = _LINE_END.sub("\n", text).replace("\xa0", " ").replace("\u202f", " ")
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+
+
+def decode(data: bytes) -> str | None:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    return None if match is None else str(match).lstrip("\ufeff")
 
 
 @dataclass(frozen=True)
@@ -36,12 +44,9 @@ class Source:
 
     @cached_property
     def text(self) -> str:
-        from charset_normalizer import from_bytes
-
-        match = from_bytes(self.data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
-        if match is None:
+        text = decode(self.data)
+        if text is None:
             raise UserError("the file is not text, or has broken characters; save it as UTF-8")
-        text = str(match).lstrip("\ufeff")
         if not text.strip():
             raise UserError("the file is empty")
         return text
