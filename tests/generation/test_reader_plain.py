@@ -102,6 +102,11 @@ def test_the_business_section_is_found_rather_than_its_contents_entry(heading, p
     )
 
 
+def test_a_wrapped_cross_reference_does_not_end_the_section():
+    sentence = "The figures for each of our plants are given in\nItem 7. Results."
+    assert business(f"Item 1. Business\n\n{sentence}\n\n{PROSE}").endswith(f"in Item 7. Results.\n{PROSE}")
+
+
 def test_markdown_marks_are_removed():
     text = "We make **big** [pumps](http://x.test) &amp; `valves`.\n\n- One\n- Two\n\n|A|B|\n|-|-|\n|1|2|"
     assert business(text + "\n\n<!-- note -->") == "We make big pumps & valves.\nOne\nTwo\nA; B\n1; 2"

@@ -89,11 +89,17 @@ def _paragraphs(lines: list[str]) -> Iterator[str]:
     start = 0
     for index, line in enumerate(lines):
         heading = " ".join(line.split())
-        if not heading.islower() and (_BUSINESS.fullmatch(heading) or _OTHER_PART.fullmatch(heading)):
+        # A wrapped sentence may start a line with "Item 7." or "Business" too.
+        mid_sentence = index > start and re.search(r" (?:[a-z]+|See|Part I+,)$", lines[index - 1].rstrip())
+        if not (mid_sentence or heading.islower()) and _is_part_heading(heading):
             yield from unwrap(lines[start:index])
             yield heading
             start = index + 1
     yield from unwrap(lines[start:])
+
+
+def _is_part_heading(line: str) -> bool:
+    return bool(_BUSINESS.fullmatch(line) or _OTHER_PART.fullmatch(line))
 
 
 def _sections(lines: list[Line]) -> Iterator[Section]:
