@@ -42,17 +42,18 @@ class OwnSentences:
         holders = defaultdict(list)
         sentences = dict.fromkeys(piece for text in self._texts for piece in CLEAR_BREAK.split(text))
         for number, sentence in enumerate(sentences):
-            for token in set(tokens(sentence)):
+            for token in _stems(sentence):
                 holders[token].append(number)
         return dict(holders)
 
     def nearly_states(self, option: str) -> bool:
-        return self.share_stated(tokens(option)) >= NEARLY
-
-    def share_stated(self, wanted: Iterable[str]) -> float:
-        """The largest share of these tokens that any one sentence holds."""
-        distinct = set(wanted)
+        wanted = _stems(option)
         held: Counter[int] = Counter()
-        for token in distinct:
+        for token in wanted:
             held.update(self._holders.get(token, ()))
-        return max(held.values()) / len(distinct) if held else 0.0
+        return bool(held) and max(held.values()) >= NEARLY * len(wanted)
+
+
+def _stems(text: str) -> set[str]:
+    """A filing says "we mill" where an option says "it mills"."""
+    return {token.removesuffix("s") for token in tokens(text)}

@@ -1,0 +1,105 @@
+"""English, as in a 10-K."""
+
+import re
+from functools import lru_cache
+
+from generation.pipeline.quote.language import Language
+from generation.pipeline.quote.languages import en_words
+from generation.pipeline.quote.languages.en_grammar import ADVERB, third_person
+from generation.pipeline.quote.languages.en_topics import TOPICS
+from generation.pipeline.quote.languages.en_words import EVERYDAY, MONTH, PLACE
+
+ITSELF = r"[Tt]he (?:Company|Corporation|Registrant)\b(?! [A-Z])"
+DATE = rf"(?:In|During|As of|At|On|Since) (?:fiscal (?:year )?|calendar |early |late |{MONTH},? (?:\d\d?, )?)?\d{{4}}"
+LEAD = re.compile(rf"(?:{en_words.CONNECTIVE},? )?(?:({DATE}),? )?")
+DEFINITION = re.compile(r" ?\((?:the |or |collectively,? |together,? )?[\"“][^)]*\)")
+VERB = re.compile(rf" (?:{ADVERB} )?(?:[a-z]+(?:s|ed)|will|had|began|became|bought|built|made|sold|grew)\b")
+UNNAMED = re.compile(rf"\b(?:(?:in|near|at) [A-Z][a-z]+(?: [A-Z][a-z]+)?(?=, {PLACE})|{PLACE}|{MONTH})(?!\w)")
+
+
+def claim(sentence: str, names: str) -> str:
+    text = DEFINITION.sub("", sentence).replace("’", "'")
+    lead = LEAD.match(text)
+    subject = (
+        re.match(rf"(?:([Ww]e)|([Oo]ur)|{ITSELF}|(?:[Tt]he )?(?:{names}))(?=[ '])", text[lead.end() :])
+        if lead
+        else None
+    )
+    if not lead or not subject or not text.endswith("."):
+        return ""
+    rest = re.sub(r"\balso ", "", text[lead.end() + subject.end() :])
+    if subject[1]:
+        rest = f" {third_person(rest[1:])}"
+    elif subject[2]:
+        rest = f"'s{rest}"
+    rest = re.sub(r"^' ", "'s ", rest)
+    if not (rest.startswith("'s ") or VERB.match(rest)):
+        return ""
+    head, *clauses = re.split(r"\bwe ", rest)
+    if not all(clauses := [third_person(clause) for clause in clauses]):
+        return ""
+    rest = re.sub(rf"\bour\b|{ITSELF}'s", "its", "it ".join([head, *clauses]))
+    rest = re.sub(rf"\bus\b|{ITSELF}", "the company", rest)
+    if date := lead[1]:
+        date = date[0].lower() + date[1:]
+        # After a further clause, a bare date would seem to belong to that clause.
+        rest = rest[:-1] + (f" ({date})." if re.search(r",|\b(?:that|which|to)\b", rest) else f" {date}.")
+    return rest
+
+
+def statement(name: str, claim: str) -> str:
+    return name + claim
+
+
+def option(claim: str) -> str:
+    return f"Its{claim[2:]}" if claim.startswith("'s") else f"It{claim}"
+
+
+@lru_cache(maxsize=100_000)
+def _term(word: str) -> str:
+    """Its stem, or "" for an everyday word."""
+    stems = {word, re.sub("ie[sd]$", "y", word), word.removesuffix("s"), word.removesuffix("d")}
+    for ending in ("es", "ed", "ing", "ings", "ly", "ally"):
+        stems |= {word.removesuffix(ending), word.removesuffix(ending) + "e"}
+    return "" if stems & EVERYDAY else re.sub(r"(?<=...)(?:ies|ing|ed|es|e|y|(?<!s)s)$", "", word)
+
+
+def terms(text: str) -> list[str]:
+    return list(filter(None, map(_term, re.findall("[a-z]{3,}", text.lower()))))
+
+
+def proper_names(claim: str) -> list[str]:
+    return re.findall(r"\b[a-z]*[A-Z][\w&]*", UNNAMED.sub("", claim))
+
+
+def name_parts(name: str) -> list[str]:
+    return [word for word in re.findall(r"\w{3,}", UNNAMED.sub("", name.title())) if _term(word.lower())]
+
+
+ENGLISH = Language(
+    code="en",
+    spaced=True,
+    lengths=range(35, 231),
+    claim=claim,
+    statement=statement,
+    option=option,
+    terms=terms,
+    proper_names=proper_names,
+    name_parts=name_parts,
+    unfit=re.compile(
+        rf"(?i:\b(?:{en_words.NEEDS_CONTEXT}|{en_words.BOILERPLATE}|ours|ourselves|we|our|you|your)\b)"
+        r"|[:;•·*|$®™\[\]\"“”]|\(\w{1,3}\)|\w- |[a-z\d)A-Z]\. [A-Z][a-z]| [,.]|\b(?:Inc|Corp|Co|No|Ltd|St)\.$"
+        rf"|\b[Tt]he (?!{PLACE}\b|Internet)[A-Z][a-z]+|\bCompany\b"
+    ),
+    vague=re.compile(rf"\b{en_words.PUFFERY}\b"),
+    topics=TOPICS,
+    interrogative=re.compile(r"(?i)^(?:\w+ )?(?:what|which|who|whom|where|when|why|how)\b"),
+    question_words=re.compile(
+        r"(?i)\b(?:what|which|(?:kind|type|sort)s?|of|do|does|did|is|are|the|its|a|an|s)\b"
+    ),
+    question_mark="?",
+    template="Which of these statements does {name} make in {report}?",
+    report="its annual report for fiscal {year}",
+    undated_report="its annual report",
+    according_to="According to {report}, {question}",
+)

@@ -1,0 +1,100 @@
+"""What English reports commonly say, and how a question asks for it."""
+
+from generation.pipeline.quote.language import Topic, either
+from generation.pipeline.quote.languages.en_grammar import KNOWN
+
+ADVERB = r"(?:(?:[a-z]+ly|now) )?"
+VERB = rf"(?:{KNOWN}(?:s|es|d|ed)?|supplies)"
+NOUN_PHRASE = (
+    r"(?!(?:its|it|to|in|on|at|for|from|with|through|and|or|that|as|by|under|into|been|out|up|all|most|each|"
+    r"[a-z]+ly(?<!approximately)|the (?!largest)|(?:a )?(?:majority|portion)|many|some|substantially|"
+    r"customers|clients|consumers|users|both)\b)"
+    # A second predicate would be left without its subject.
+    r"(?!.*(?:,| and| but) (?:[a-z]+ly )?(?:is|has|had|was|will|does|it|its [a-z ]+ (?:is|are)|"
+    r"(?:provide|offer|sell|operate|own|maintain|make|serve|intend|expect|employ|receive|deliver|distribute|"
+    r"hold|manage|pay|send|develop|produce|buy|compete|continue|seek|conduct|generate|utilize|perform)s|"
+    r"[a-z]+s (?:it|them|its|the|a|an)|(?:plans|uses|markets|works|manufactures|purchases) [a-z]+)\b)"
+)
+MAIN = r"(?:(?:main|principal|primary|major|largest|key|current|direct|significant|target|core|typical) )*"
+WHAT = r"what(?: (?:kinds?|types?|sorts?) of)?"
+GOODS = "products? services? goods solutions? products_and_services equipment"
+
+
+def _does(verbs: str, nouns: str, also_asked: str = "") -> Topic:
+    """What the company makes, owns or buys: the object of any of these verbs."""
+    said = either(" ".join("supplies" if verb == "supply" else f"{verb}s" for verb in verbs.split()))
+    return Topic(
+        rf" {ADVERB}(?:{VERB},? (?:and )?)*{said}(?:,? (?:and )?{VERB}(?=,| and))*(?:,? and {VERB})? {NOUN_PHRASE}",
+        rf"{WHAT}(?: {either(nouns)})? does @ {ADVERB}(?:{VERB},? (?:and )?)*{either(f'{verbs} {also_asked}')}\b",
+    )
+
+
+def _did(said: str, asked: str, nouns: str) -> Topic:
+    return Topic(
+        rf" (?:has )?{ADVERB}{either(said)} {NOUN_PHRASE}(?!.* and [a-z]+ed )",
+        rf"{WHAT}(?: {either(nouns)})? (?:did|has) @ {either(f'{asked} {said}')}\b",
+    )
+
+
+def _sells(prepositions: str, asks: str) -> Topic:
+    return Topic(
+        rf" {ADVERB}(?:{VERB},? (?:and )?)*(?:sells|markets|distributes|ships)(?: and {VERB})? "
+        rf"(?:its (?:[\w-]+ ){{1,4}}?)?{ADVERB}(?={either(prepositions)} )",
+        asks,
+        names_others=True,
+    )
+
+
+SELL = r"does @ (?:market and )?(?:sell|market|distribute|ship)(?: its (?:products|services))?"
+TOPICS = (
+    Topic(
+        rf" competes {ADVERB}(?:with|against) {NOUN_PHRASE}|'s {MAIN}competitors (?:[\w -]+ )?(?:include|are) "
+        r"(?![a-z]+(?:ed|er) )",
+        rf"(?:who|whom|what|which)(?: companies)? does @ compete (?:with|against)|(?:who|what) are @'s {MAIN}competitors",
+        names_others=True,
+    ),
+    Topic(
+        rf" {ADVERB}serves {NOUN_PHRASE}|'s {MAIN}(?:customers|clients) (?:include|are|consist of) {ADVERB}"
+        r"(?![a-z]+ed |able|in )",
+        rf"(?:who|whom|what (?:customers|markets|industries)) does @ serve|(?:who|what) are @'s {MAIN}(?:customers|clients)",
+        names_others=True,
+    ),
+    Topic(
+        rf" (?:employs|employed|had|has) (?=(?:approximately |about |over |more than )?[\d,]+ (?:[\w-]+ )?(?:employees|people|persons))",
+        r"how many (?:people|employees|persons) (?:does|did) @ (?:employ|have)",
+    ),
+    _sells("through via", rf"how {SELL}"),
+    _sells("to", rf"(?:to whom|where|how) {SELL}|(?:who|whom) {SELL} to"),
+    Topic(
+        rf" is (?=(?:an?|one of|the [a-z]+) (?!party|member|result)){NOUN_PHRASE.replace('|the (?!largest)', '')}",
+        rf"{WHAT} (?:company|business|firm) is @|what is @(?=\?)",
+    ),
+    _does("manufacture make produce design develop build process assemble fabricate grow", GOODS, "sell"),
+    _does("provide offer supply deliver", GOODS),
+    _does("sell market distribute", GOODS, "offer"),
+    _does("operate own maintain run lease manage", "facilities assets businesses properties"),
+    _does("buy purchase obtain source import acquire", "materials raw_materials supplies"),
+    _does("use utilize", "technology technologies methods? materials tools"),
+    _did("acquired purchased bought", "acquire purchase buy", "company business assets"),
+    _did("introduced launched released added opened", "introduce launch release add open", GOODS),
+    _did("developed designed built created", "develop design build create", f"{GOODS} technology"),
+    Topic(
+        rf" is {ADVERB}(?:developing|testing|building|researching) {NOUN_PHRASE}",
+        rf"{WHAT}(?: {either(GOODS)})? is @ (?:developing|testing|building|researching|working on)",
+    ),
+    Topic(
+        rf" {ADVERB}(?:plans|intends|expects|aims|seeks) (?=to (?!be ))|'s (?:strategy|objective|goal) is (?=to )",
+        r"what does @ (?:plan|intend|expect|aim|seek) to do|what (?:is|are) @'s (?:plans?|strategy|goal|objective)",
+    ),
+    Topic(
+        rf"'s (?:[\w-]+ ){{0,3}}(?:products|services|solutions|offerings) (?:include|consist of) {NOUN_PHRASE}",
+        rf"{WHAT}(?: {either(GOODS)})? does @ (?:offer|sell|provide)|what are @'s {MAIN}(?:products|services|solutions)"
+        r"|what do @'s (?:products|services|solutions) include",
+    ),
+    Topic(
+        rf"'s (?:[\w-]+ ){{0,3}}(?:products|solutions) are {ADVERB}used (?=(?:in|for|by|to) )",
+        r"(?:where|how) are @'s (?:products|solutions) used|what are @'s (?:products|solutions) used for",
+    ),
+    Topic(rf"(?= {ADVERB}(?!is |has |was )[a-z]+s\b)", r"what does @ do\b", broad=True),
+    Topic(rf"(?= (?:has )?{ADVERB}[a-z]+ed\b)", r"what (?:did @ do|has @ done)\b", broad=True),
+)
