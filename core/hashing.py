@@ -11,3 +11,8 @@ def digest(*parts: object) -> str:
 def seeded(*parts: object) -> random.Random:
     """A generator that depends on its subject alone, so that a repeated task makes the same choices."""
     return random.Random(digest(*parts))
+
+
+def keyed_rank(*parts: str) -> bytes:
+    """Sorting by this shuffles in a way that anyone can repeat, in any language."""
+    return hashlib.sha256(":".join(parts).encode()).digest()

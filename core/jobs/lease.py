@@ -1,0 +1,85 @@
+"""The right to work on one batch. Every write checks it, so a batch that runs twice is saved once."""
+
+import threading
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import DatabaseError, connection, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from core.jobs.models import Batch, Job
+
+
+class LeaseLost(Exception):
+    """The job was paused, or another runner took the batch over."""
+
+
+def _expiry() -> datetime:
+    return timezone.now() + timedelta(seconds=settings.JOB_LEASE_SECONDS)
+
+
+def free_batches() -> QuerySet[Batch]:
+    """Never taken, handed back, or held by a runner whose heartbeat has stopped."""
+    return Batch.objects.filter(job__state=Job.State.RUNNING, leased_until__lte=timezone.now())
+
+
+class Lease:
+    def __init__(self, batch: Batch) -> None:
+        self.batch, self.job, self.units = batch, batch.job, batch.units
+        self.lost = False
+
+    @classmethod
+    def take(cls, batches: QuerySet[Batch]) -> "Lease | None":
+        if not batches.exists():  # polling must not take SQLite's write lock
+            return None
+        with transaction.atomic():
+            # By position first, so that a short job does not wait for the end of a long one.
+            batch = batches.select_for_update(skip_locked=True, of=["self"]).order_by("position", "pk").first()
+            if batch is None:
+                return None
+            batch.crashes += batch.lease is not None
+            batch.lease, batch.leased_until = uuid.uuid4(), _expiry()
+            batch.save(update_fields=["crashes", "lease", "leased_until"])
+        return cls(batch)
+
+    def _held(self) -> QuerySet[Batch]:
+        return Batch.objects.filter(pk=self.batch.pk, lease=self.batch.lease)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        with transaction.atomic():
+            if not self._held().update(leased_until=_expiry()):
+                raise LeaseLost
+            yield
+
+    def say(self, message: str) -> None:
+        Job.objects.filter(pk=self.job.pk, state=Job.State.RUNNING).update(message=message)
+
+    def hand_back(self) -> None:
+        self._held().update(lease=None, leased_until=timezone.now(), crashes=0)
+
+    @contextmanager
+    def heartbeat(self) -> Iterator[None]:
+        ended = threading.Event()
+
+        def beat() -> None:
+            while not ended.wait(min(settings.JOB_LEASE_SECONDS / 4, 1)):
+                with suppress(DatabaseError):  # the next beat tries again on a new connection
+                    held = self._held().update(leased_until=_expiry())
+                    running = Job.objects.filter(pk=self.job.pk, state=Job.State.RUNNING).exists()
+                    self.lost = self.lost or not (held and running)
+                    continue
+                connection.close()
+            connection.close()
+
+        thread = threading.Thread(target=beat, daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            ended.set()
+            thread.join()

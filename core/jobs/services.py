@@ -1,0 +1,65 @@
+"""The life of a job. The database is its record; the broker only wakes workers."""
+
+from collections import Counter
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from core.jobs.lease import Lease
+from core.jobs.models import Batch, Job
+from core.jobs.stages import Outcome, stages_of
+
+
+def begin(job: Job) -> None:
+    """Queues the first stage, from `job.stage` on, that has any work. With none left, the job is done."""
+    stages = stages_of(job)
+    while job.stage < len(stages) and not (units := list(stages[job.stage].units(job))):
+        job.stage += 1
+    if job.stage < len(stages):
+        size = stages[job.stage].batch_size(job)
+        Batch.objects.bulk_create(
+            Batch(job=job, position=start // size, units=units[start : start + size])
+            for start in range(0, len(units), size)
+        )
+        job.units_total, job.units_done = len(units), 0
+        transaction.on_commit(_wake_workers)
+    else:
+        job.state, job.finished_at, job.message = Job.State.DONE, timezone.now(), ""
+    job.save()
+
+
+def complete(lease: Lease, outcome: Outcome) -> None:
+    with lease.writing():
+        outcome.save()
+        job = Job.objects.select_for_update(no_key=True).get(pk=lease.job.pk)
+        lease.batch.delete()
+        if outcome.kept is not None:
+            tally = job.tallies.setdefault(stages_of(job)[job.stage].key, {"kept": 0, "dropped": {}, "notes": {}})
+            tally["kept"] += outcome.kept
+            tally["dropped"] = Counter(tally["dropped"]) + outcome.dropped
+            tally["notes"] = Counter(tally["notes"]) + outcome.notes
+        job.units_done += len(lease.units)
+        if job.state == Job.State.RUNNING:
+            job.message = ""
+        if job.batches.exists():
+            job.save()
+        else:
+            job.stage += 1
+            begin(job)
+
+
+def pause(job: Job, cause: str) -> None:
+    Job.objects.filter(pk=job.pk, state=Job.State.RUNNING).update(state=Job.State.PAUSED, message=cause)
+
+
+def resume(job: Job) -> None:
+    Job.objects.filter(pk=job.pk, state=Job.State.PAUSED).update(state=Job.State.RUNNING, message="")
+    transaction.on_commit(_wake_workers)
+
+
+def _wake_workers() -> None:
+    if settings.REDIS_URL:
+        from core.jobs.tasks import wake
+
+        wake()

@@ -1,0 +1,87 @@
+"""Following a job from a command."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.db import connection
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from core.errors import UserError
+from core.jobs.models import Job
+from core.jobs.progress import activity, funnel
+from core.jobs.runner import POLL_SECONDS, run_or_wait
+from core.jobs.services import pause
+
+
+def progress_bar() -> Progress:
+    console = Console(stderr=True)
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn())
+    return Progress(
+        *columns,
+        TimeElapsedColumn(),
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+        disable=not console.is_terminal,
+    )
+
+
+@contextmanager
+def showing_progress(job: Job, *, log_steps: bool) -> Iterator[None]:
+    """A bar on a terminal. Elsewhere, with `log_steps`, a line whenever the job turns to something new."""
+    ended = threading.Event()
+
+    def follow() -> None:
+        task, shown = bar.add_task("Starting", total=None), ""
+        while not ended.wait(POLL_SECONDS):
+            now = Job.objects.get(pk=job.pk)
+            doing = activity(now)
+            bar.update(task, description=doing, completed=now.units_done, total=now.units_total)
+            if bar.disable and doing != shown and (log_steps or doing.startswith("Waiting")):
+                bar.console.out(doing, highlight=False)
+            shown = doing
+        connection.close()
+
+    with progress_bar() as bar:
+        thread = threading.Thread(target=follow, daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            ended.set()
+            thread.join()
+
+
+def see_through(job: Job, *, here: bool, log_steps: bool = False) -> None:
+    """Returns once the job is no longer running. With `here`, this process does the work."""
+    with showing_progress(job, log_steps=log_steps):
+        while Job.objects.filter(pk=job.pk, state=Job.State.RUNNING).exists():
+            if here:
+                run_or_wait(job)
+            else:
+                time.sleep(POLL_SECONDS)
+    job.refresh_from_db()
+
+
+def wait_for(job: Job) -> None:
+    try:
+        see_through(job, here=not settings.REDIS_URL)
+    except KeyboardInterrupt:
+        pause(job, "Stopped from the command line.")
+        job.refresh_from_db()
+    if job.state == Job.State.PAUSED:
+        raise UserError(f"Paused: {job.message} What is finished is kept, and the same command continues the run.")
+
+
+def funnel_text(job: Job) -> str:
+    lines = []
+    for step in funnel(job):
+        if step.kept is not None:
+            lines.append(f"{step.kept:>7,}  {step.title}")
+            lines += [f"{'':>9}  -{count:,} {cause}" for cause, count in step.dropped.items()]
+            lines += [f"{'':>9}  ({count:,} {note})" for note, count in step.notes.items()]
+    return "\n".join(lines)
