@@ -18,9 +18,7 @@ JAPANESE_FORMS = ("株式会社", "㈱", "(株)")
 
 _ASIAN_FORM = r"주식회사|유한회사|㈜|[(（][주유株有][)）]|株式会社|有限会社|合同会社|㈱|(?:股份)?有限公司"
 _ASIAN_AFFIX = re.compile(rf"^(?:{_ASIAN_FORM}) ?| ?(?:{_ASIAN_FORM})$")
-_LATIN_SUFFIX = re.compile(
-    rf"(?<!^the)(?:(?: &| and)?[ ,]+(?:{LEGAL_FORM})\b\.?){{1,3}}[ ,/\\]*$", re.IGNORECASE
-)
+_LATIN_SUFFIX = re.compile(rf"(?<!^the)(?:(?: &| and)?[ ,]+(?:{LEGAL_FORM})\b\.?){{1,3}}[ ,/\\]*$", re.IGNORECASE)
 _TRADE = re.compile(r"(?<=\w\w) ?(製作所|工業|ホールディングス|グループ|홀딩스|그룹)$")
 _PARTICLES = re.compile(
     r"(?:은|는|이|가|을|를|의|에게?|서|와|과|도|만|으?로|써|부터|까지|보다|처럼|마저|조차|뿐|나|랑|라[고는]?|란|며|고"

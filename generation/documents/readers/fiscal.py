@@ -4,9 +4,7 @@ import re
 import unicodedata
 from datetime import date, timedelta
 
-_YEAR_FIRST = re.compile(
-    r"((?:19|20)\d\d)(?:(\d\d)(\d\d)|\s*[-/.년年]\s*(\d\d?)\s*[-/.월月]\s*(\d\d?))(?!\d)"
-)
+_YEAR_FIRST = re.compile(r"((?:19|20)\d\d)(?:(\d\d)(\d\d)|\s*[-/.년年]\s*(\d\d?)\s*[-/.월月]\s*(\d\d?))(?!\d)")
 
 
 def date_in(text: str) -> date | None:

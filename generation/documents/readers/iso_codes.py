@@ -42,13 +42,9 @@ def _countries() -> dict[str, str]:
     from babel import Locale
     from babel.core import get_global
 
-    names = [
-        (name, code) for locale in ("en", "ko", "ja") for code, name in Locale(locale).territories.items()
-    ]
+    names = [(name, code) for locale in ("en", "ko", "ja") for code, name in Locale(locale).territories.items()]
     names += [(code, code) for _, code in names]
-    names += [
-        (alias, codes[0]) for alias, codes in get_global("territory_aliases").items() if len(codes) == 1
-    ]
+    names += [(alias, codes[0]) for alias, codes in get_global("territory_aliases").items() if len(codes) == 1]
     names += [(name, code) for code, everyday in COUNTRY_NAMES.items() for name in everyday]
     return {_key(name): code for name, code in names if len(code) == 2}
 

@@ -55,12 +55,7 @@ def _lines(text: str) -> Iterator[Line]:
     from markdown_it import MarkdownIt
 
     # In a report, an indent starts a paragraph rather than a block of code.
-    tokens = (
-        MarkdownIt("commonmark")
-        .enable(["table", "strikethrough"])
-        .disable(["code", "html_block"])
-        .parse(text)
-    )
+    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable(["code", "html_block"]).parse(text)
     row: list[str] = []
     for opening, token in pairwise([*tokens[:1], *tokens]):
         words = clean(

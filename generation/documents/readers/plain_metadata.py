@@ -29,9 +29,7 @@ _FORM = (
 # Capitalised only because they open the sentence.
 _OPENER = r"(?:In|On|At|As|Since|During|About|For|From|With|After|Today|Dear|Our|We|Last)\b(?![-.])"
 _NAME = rf"(?!{_OPENER}){_WORD}(?: (?:(?:&|and|of) )?{_WORD}){{0,6}}"
-_LEGAL_NAME = (
-    rf"(?!(?i:the|our|this|a) (?i:company|corporation)\b)({_NAME},? (?=[A-Zp]){_FORM}(?:,? ?{_FORM})?)(?!\w)"
-)
+_LEGAL_NAME = rf"(?!(?i:the|our|this|a) (?i:company|corporation)\b)({_NAME},? (?=[A-Zp]){_FORM}(?:,? ?{_FORM})?)(?!\w)"
 _REPORT = r"(?i:annual report|form 10-K|10-K)"
 _KOREAN_END = r"(?=(?:은|는|의)? |[(（]|$)"
 _COMPANY = [
@@ -88,9 +86,7 @@ def describe(stated: dict[str, str], opening: list[str]) -> Filing:
         english_name=stated.get("english_name", ""),
         country=country_code(stated.get("country", "")),
         language=language_code(stated.get("language", "")),
-        fiscal_year=_stated_year(stated["fiscal_year"])
-        if stated.get("fiscal_year")
-        else _title_year(opening),
+        fiscal_year=_stated_year(stated["fiscal_year"]) if stated.get("fiscal_year") else _title_year(opening),
     )
 
 

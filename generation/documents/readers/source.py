@@ -62,9 +62,7 @@ class Source:
         if not isinstance(value, dict):
             return {}
         return {
-            clean(key).strip().lower(): clean(field).strip()
-            for key, field in value.items()
-            if isinstance(field, str)
+            clean(key).strip().lower(): clean(field).strip() for key, field in value.items() if isinstance(field, str)
         }
 
     def _json(self) -> Any:

@@ -1,0 +1,78 @@
+"""A project's items: adding revisions, and reading the current ones."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+
+from core.hashing import digest
+from core.projects.models import Project
+from core.projects.services import lock
+from core.tables import Table
+from generation.items.models import PUBLIC_ID_LENGTH, Item
+
+COLUMNS = {
+    "id": "digest",
+    "question": "question",
+    "choices": "choices",
+    "answer": "answer",
+    "status": "verdict",
+    "reason": "reason",
+    "advice": "advice",
+    "company": "document__company__name",
+    "country": "document__country",
+    "fiscal_year": "document__fiscal_year",
+    "language": "language",
+    "quote": "quote",
+    "recipe": "recipe",
+    "model": "model",
+    "prompts": "prompts",
+}
+
+
+def current_items(project: Project) -> QuerySet[Item]:
+    return project.items.filter(replaced_by=None)
+
+
+def add_items(project: Project, items: Sequence[Item]) -> list[Item]:
+    """Returns the stored item for each. Call it in a transaction.
+
+    One that the bank has already, in any order of its options, is not added again. A new revision replaces
+    those with its key and verdict, so a rejected rewrite never displaces an item that passed.
+    """
+    lock(project)
+    revisions: dict[str, list[Item]] = defaultdict(list)
+    for known in project.items.filter(key__in={item.key for item in items}):
+        revisions[known.key].append(known)
+    stored, replaced = [], []
+    for item in items:
+        twin = next((known for known in revisions[item.key] if _content(known) == _content(item)), None)
+        if twin is None:
+            item.project, item.choice_count = project, len(item.choices)
+            item.digest = digest(item.key, item.question, item.choices, item.answer, item.quote)
+            for earlier in revisions[item.key]:
+                if earlier.verdict == item.verdict and earlier.replaced_by_id is None and earlier.pk:
+                    earlier.replaced_by = item
+                    replaced.append(earlier)
+            revisions[item.key].append(item)
+        stored.append(twin or item)
+    Item.objects.bulk_create([item for item in items if item.digest])
+    Item.objects.bulk_update(replaced, ["replaced_by"])
+    return stored
+
+
+def _content(item: Item) -> tuple[object, ...]:
+    return item.question, sorted(item.choices), item.gold
+
+
+def item_rows(items: QuerySet[Item]) -> Iterator[dict[str, Any]]:
+    for values in items.values_list(*COLUMNS.values()).iterator(chunk_size=2000):
+        row = dict(zip(COLUMNS, values, strict=True))
+        row["id"] = row["id"][:PUBLIC_ID_LENGTH]
+        row["model_written"] = bool(row["model"])
+        yield row
+
+
+def item_table(items: QuerySet[Item]) -> Table:
+    return Table((*COLUMNS, "model_written"), item_rows(items.order_by("pk")))

@@ -1,0 +1,43 @@
+from django import forms
+
+from core.llm.budget import Price
+from core.llm.endpoints import EMBEDDED_MODEL
+from core.projects.models import Project, User
+from core.text import LANGUAGE_NAMES
+from generation.pipeline.models import Run
+from generation.pipeline.planning import Plan, plan_run
+from generation.pipeline.recipes import RECIPES
+from generation.pipeline.services import start_run
+
+MOST_ITEMS = 10_000_000
+
+
+class RunForm(forms.Form):
+    recipe = forms.ChoiceField(
+        choices=[(name, f"{name}: {recipe.summary}") for name, recipe in RECIPES.items()],
+        initial="quote",
+        widget=forms.RadioSelect,
+    )
+    model = forms.CharField(
+        required=False,
+        max_length=300,
+        help_text=f"Empty for none, a model's name at the server's OpenAI endpoint, or {EMBEDDED_MODEL}",
+        widget=forms.TextInput({"list": "models", "autocomplete": "off"}),
+    )
+    language = forms.ChoiceField(choices=[("", "The recipe's default"), *LANGUAGE_NAMES.items()], required=False)
+    per_document = forms.IntegerField(label="Items per document", required=False, min_value=1, max_value=1000)
+    items = forms.IntegerField(label="Most items in all", required=False, min_value=1, max_value=MOST_ITEMS)
+    concurrency = forms.IntegerField(label="Calls at once", required=False, min_value=1, max_value=1000)
+    budget = forms.FloatField(label="Budget, USD", required=False, min_value=0)
+    input_price = forms.FloatField(label="USD per million tokens in", required=False, min_value=0)
+    output_price = forms.FloatField(label="USD per million tokens out", required=False, min_value=0)
+
+    def plan(self, project: Project) -> Plan:
+        fields = ("recipe", "model", "language", "per_document", "items")
+        return plan_run(project=project, **{field: self.cleaned_data[field] for field in fields})
+
+    def start(self, plan: Plan, actor: User | None = None) -> Run:
+        data = self.cleaned_data
+        prices = data["input_price"], data["output_price"]
+        price = None if None in prices else Price(*prices)
+        return start_run(plan, concurrency=data["concurrency"], budget=data["budget"], price=price, actor=actor)

@@ -1,0 +1,38 @@
+"""Cutting a document's business sections into passages of about one size, between sentences."""
+
+import math
+from bisect import bisect_left
+
+from generation.documents.models import Document
+from generation.pipeline.sentences import sentence_spans
+
+CHARACTERS = 2000
+DENSE_SCRIPT_CHARACTERS = 800  # about as much content
+DENSE_SCRIPTS = ("ko", "ja", "zh")
+
+
+def _pieces(document: Document, start: int, end: int) -> int:
+    size = DENSE_SCRIPT_CHARACTERS if document.language in DENSE_SCRIPTS else CHARACTERS
+    return math.ceil((end - start) / size)
+
+
+def passage_count(document: Document) -> int:
+    return sum(_pieces(document, start, end) for start, end in document.business_spans)
+
+
+def passages(document: Document) -> list[tuple[int, int]]:
+    found = []
+    for start, end in document.business_spans:
+        pieces = _pieces(document, start, end)
+        breaks = [start + offset for offset, _ in sentence_spans(document.text[start:end], document.language)]
+        cuts = [start]
+        for piece in range(1, pieces):
+            even_cut = start + piece * (end - start) // pieces
+            next_break = bisect_left(breaks, even_cut)
+            is_near = next_break < len(breaks) and breaks[next_break] - even_cut < (end - start) / pieces / 2
+            cuts.append(breaks[next_break] if is_near else even_cut)
+        found += [
+            (first, first + len(document.text[first:last].rstrip()))
+            for first, last in zip(cuts, [*cuts[1:], end], strict=True)
+        ]
+    return found
