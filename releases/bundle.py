@@ -1,0 +1,75 @@
+"""The files of a release. docs/releases.md describes the format."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from django.template.loader import render_to_string
+
+from annotation import figures
+from annotation.labels import faulted_items
+from annotation.report import Report
+from core.errors import UserError
+from core.tables import write_table
+from generation.items.bank import item_table
+from generation.items.models import PUBLIC_ID_LENGTH, Snapshot, Verdict
+from generation.items.snapshots import SHOTS, items_of
+from releases.harness import task_name, write_tasks
+
+FORMAT = 1
+
+
+def write_bundle(folder: Path, *, version: str, snapshot: Snapshot, report: Report | None) -> dict[str, Any]:
+    """Returns the manifest."""
+    project = snapshot.project
+    faulted = faulted_items(project)
+    passed = items_of(snapshot).filter(verdict=Verdict.PASSED)
+    removed = sorted(
+        digest[:PUBLIC_ID_LENGTH] for digest in passed.filter(pk__in=faulted).values_list("digest", flat=True)
+    )
+    (folder / "data").mkdir()
+    counts = {}
+    for split, held_out in (("test", False), ("dev", True)):
+        shipped = items_of(snapshot, held_out=held_out).filter(verdict=Verdict.PASSED).exclude(pk__in=faulted)
+        with (folder / "data" / f"{split}.jsonl").open("wb") as file:
+            counts[split] = write_table(item_table(shipped), "jsonl", file)
+    if not counts["test"]:
+        raise UserError("No item is left to release: each was rejected, held out or judged bad.")
+
+    task, shots = task_name(project.name, version), min(SHOTS, counts["dev"])
+    write_tasks(folder / "lm_eval", name=task, version=version, shots=shots)
+    if report:
+        _write_json(folder / "audit.json", report.as_json())
+        (folder / "figures").mkdir()
+        for name in figures.FIGURES:
+            (folder / "figures" / f"{name}.png").write_bytes(figures.draw(report, name, "png"))
+
+    manifest = {
+        "format": FORMAT,
+        "project": project.name,
+        "version": version,
+        "audit": "none" if report is None else "complete" if report.complete else "partial",
+        "self_reviewed": bool(report and report.self_reviewed),
+        "snapshot": snapshot.digest,
+        "items": counts,
+        "removed": removed,
+        "task": task,
+    }
+    makers = passed.values_list("recipe", "model").distinct().order_by("recipe", "model")
+    card = render_to_string("releases/card.md", manifest | {"report": report, "shots": shots, "makers": makers})
+    (folder / "README.md").write_bytes(card.encode())
+    manifest["files"] = {
+        path.relative_to(folder).as_posix(): _sha256(path) for path in sorted(folder.rglob("*")) if path.is_file()
+    }
+    _write_json(folder / "manifest.json", manifest)
+    return manifest
+
+
+def _write_json(path: Path, value: object) -> None:
+    path.write_bytes(json.dumps(value, indent=2, ensure_ascii=False).encode() + b"\n")
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
