@@ -146,9 +146,7 @@ SEEDS = {
     "a.csv": '要素ID,項目名,値\nDescriptionOfBusinessTextBlock,事業の内容,"ポンプ&#1;。"\n'.encode(),
     "a.zip": zipped({"a.txt": TEXT, "b.zip": zipped({"c.md": TEXT})}),
 }
-PIECES = st.binary(max_size=6) | st.sampled_from(
-    [b"\n", b'"', b"\\u0000", b"\\ud800", b"&#xd800;", b"\x00", b"#"]
-)
+PIECES = st.binary(max_size=6) | st.sampled_from([b"\n", b'"', b"\\u0000", b"\\ud800", b"&#xd800;", b"\x00", b"#"])
 
 
 def check_outcomes(name, content):

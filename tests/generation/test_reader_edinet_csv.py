@@ -18,9 +18,7 @@ HEADER = [
     "単位",
     "値",
 ]
-BUSINESS = (
-    "３【事業の内容】\u3000当社は農業用のポンプを製造しております。\u3000R&amp;Dの拠点は長野県にあります。"
-)
+BUSINESS = "３【事業の内容】\u3000当社は農業用のポンプを製造しております。\u3000R&amp;Dの拠点は長野県にあります。"
 FACTS = [
     ("jpdei_cor:EDINETCodeDEI", "EDINETコード、DEI", "E99001"),
     ("jpdei_cor:FilerNameInJapaneseDEI", "提出者名（日本語表記）、DEI", "青葉ポンプ株式会社"),
@@ -33,9 +31,7 @@ FACTS = [
 
 def table(facts=FACTS, *, delimiter="\t", quoting=csv.QUOTE_ALL, above=()):
     out = io.StringIO()
-    rows = [
-        [element, label, "FilingDateInstant", "", "", "", "", "", value] for element, label, value in facts
-    ]
+    rows = [[element, label, "FilingDateInstant", "", "", "", "", "", value] for element, label, value in facts]
     csv.writer(out, delimiter=delimiter, quoting=quoting).writerows([*above, HEADER, *rows])
     return out.getvalue()
 

@@ -81,9 +81,7 @@ def test_a_field_that_makes_no_sense_is_named(header, cause):
 
 
 def test_the_business_heading_takes_its_subheadings_and_no_more():
-    text = (
-        f"# Report\n\nDear owners.\n\n## Business\n\n### Products\n\n{PROSE}\n\n## Outlook\n\nRain is likely."
-    )
+    text = f"# Report\n\nDear owners.\n\n## Business\n\n### Products\n\n{PROSE}\n\n## Outlook\n\nRain is likely."
     assert business(text) == f"Business\nProducts\n{PROSE}"
 
 
@@ -96,10 +94,7 @@ def test_the_business_heading_takes_its_subheadings_and_no_more():
     ],
 )
 def test_the_business_section_is_found_rather_than_its_contents_entry(heading, prose, following):
-    assert (
-        business(f"{heading}\n{following}\n\n{heading}\n{prose}\n{following}\nOther.")
-        == f"{heading}\n{prose}"
-    )
+    assert business(f"{heading}\n{following}\n\n{heading}\n{prose}\n{following}\nOther.") == f"{heading}\n{prose}"
 
 
 def test_a_wrapped_cross_reference_does_not_end_the_section():

@@ -1,0 +1,13 @@
+FROM python:3.12-slim
+
+COPY requirements.txt /source/
+RUN pip install --no-cache-dir -r /source/requirements.txt
+COPY . /source
+RUN pip install --no-cache-dir --no-deps /source \
+    && useradd --create-home krxreview \
+    && install -d -o krxreview /data
+
+USER krxreview
+ENV KRXREVIEW_HOME=/data/home KRXREVIEW_CACHE=/data/cache
+ENTRYPOINT ["krxreview"]
+CMD ["serve", "--host", "0.0.0.0"]

@@ -1,0 +1,3 @@
+from krxreview.cli import main
+
+main()

@@ -1,0 +1,39 @@
+"""The `krxreview` command. It loads Django only once a command is chosen, so that help is immediate."""
+
+import os
+import sys
+
+COMMANDS = {
+    "demo": "try the whole flow on sample reports, or on your own files",
+    "serve": "run the web server",
+    "worker": "run a Celery worker for a team installation",
+    "ingest": "read filings from files, folders and zips",
+    "generate": "write five-option items from a project's filings",
+    "snapshot": "freeze a project's items under a name",
+    "user": "add a person to a project",
+    "study": "create, report on or close a blind review",
+    "export": "write documents, items or labels as a table",
+    "release": "write an audited release",
+}
+
+
+def usage() -> str:
+    commands = "\n".join(f"  {name:<10}{summary}" for name, summary in COMMANDS.items())
+    return f"usage: krxreview COMMAND [options]\n\n{commands}\n\n`krxreview COMMAND --help` lists its options."
+
+
+def main() -> None:
+    name = sys.argv[1] if len(sys.argv) > 1 else "--help"
+    if name in ("-h", "--help", "help"):
+        print(usage())
+    elif name == "--version":
+        from importlib.metadata import version
+
+        print(version("krxreview"))
+    elif name in COMMANDS:
+        from django.core.management import execute_from_command_line
+
+        os.environ["DJANGO_SETTINGS_MODULE"] = "krxreview.settings"
+        execute_from_command_line(["krxreview", *sys.argv[1:]])
+    else:
+        sys.exit(f"There is no command {name!r}. Choose from: {', '.join(COMMANDS)}.")

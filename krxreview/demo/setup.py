@@ -1,0 +1,79 @@
+"""The demo's project. Each step finds what an earlier start made, and adds only what is missing."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from django.conf import settings
+
+from annotation.studies import create_study
+from core.errors import UserError
+from core.jobs.models import Job
+from core.jobs.terminal import see_through
+from core.llm.endpoints import EMBEDDED_MODEL, is_local
+from core.projects.models import Project, Role, User
+from core.projects.services import open_project, open_user, record, set_role
+from generation.documents.terminal import ingest_paths
+from generation.pipeline.models import Run
+from generation.pipeline.planning import Plan, plan_run
+from generation.pipeline.services import finished_run, start_run
+from krxreview.demo.views import ADMIN, ANNOTATOR
+
+SAMPLES = settings.PACKAGE / "samples"
+INGESTED_SAMPLES = "ingested samples"
+STUDY_SIZE = 20
+EMBEDDED_ITEMS = 170  # what the embedded model manages in under three minutes on two cores
+OWN_MODEL_ITEMS = 60
+
+
+def has_samples(project: Project) -> bool:
+    return project.events.filter(action=INGESTED_SAMPLES).exists()
+
+
+def fill_project(paths: Sequence[Path]) -> Project:
+    project = open_project("demo")
+    if paths and has_samples(project):
+        project = open_project("demo-files")  # real companies are never mixed with invented ones
+    if paths:
+        ingest_paths(project, paths)
+    elif not project.documents.exists():
+        ingest_paths(project, [SAMPLES])
+        record(project, None, INGESTED_SAMPLES, "invented, model-written reports")
+    if not project.documents.exists():
+        raise UserError("No filing could be read.")
+    return project
+
+
+def seat_people(project: Project) -> User:
+    """Returns the admin."""
+    for name, role in ((ANNOTATOR, Role.ANNOTATOR), (ADMIN, Role.ADMIN)):
+        user = open_user(name)
+        if not user.memberships.filter(project=project, role=role).exists():
+            set_role(project=project, user=user, role=role)
+    return user
+
+
+def open_study(project: Project) -> Plan:
+    """Makes the model-free items and, unless they were there already, a study of them."""
+    plan = plan_run(project=project, recipe="quote")
+    is_new = finished_run(plan) is None
+    if is_new:
+        job = start_run(plan).job
+        see_through(job, here=True)
+        if job.state != Job.State.DONE:
+            raise UserError(job.message)
+    if is_new or not project.studies.exists():
+        name = f"Demo review {project.studies.count() + 1}".removesuffix(" 1")
+        create_study(project=project, name=name, sample=STUDY_SIZE, overlap=1)
+    return plan
+
+
+def start_model_run(project: Project, model: str | None) -> Run | None:
+    """None if an earlier start finished it."""
+    if model is None:
+        # The embedded model writes only English, and the other languages have their template items already.
+        plan = plan_run(project=project, recipe="quote", model=EMBEDDED_MODEL, language="en", items=EMBEDDED_ITEMS)
+    elif is_local(model):
+        plan = plan_run(project=project, recipe="quote", model=model, items=EMBEDDED_ITEMS)
+    else:
+        plan = plan_run(project=project, recipe="paper", model=model, per_document=2, items=OWN_MODEL_ITEMS)
+    return None if finished_run(plan) else start_run(plan)

@@ -1,0 +1,70 @@
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from django.conf import settings
+
+from core.commands import ProductCommand, Result, add_json
+from core.errors import UserError
+from core.jobs.models import Job
+from core.jobs.runner import run_forever
+from core.jobs.terminal import funnel_text, see_through
+from core.llm.endpoints import endpoint_for
+from core.projects.links import sign_in_link
+from core.projects.models import Project
+from core.text import counted
+from generation.items.bank import current_items
+from generation.pipeline.quality import checker_note
+from krxreview.demo import setup
+from krxreview.server import DEFAULT_PORT, LOOPBACK, free_port, public_address, web_server
+
+
+class Command(ProductCommand):
+    help = "Try the whole flow on this machine, on invented sample reports or on your own files. It needs no key."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "paths", nargs="*", type=Path, metavar="PATH", help="filings to use in place of the samples"
+        )
+        parser.add_argument("--model", metavar="M", help="your own model, in place of the embedded one")
+        parser.add_argument("--port", type=int, metavar="N", help=f"default: {DEFAULT_PORT}, or any that is free")
+        add_json(parser)
+
+    def run(self, options: Namespace) -> None:
+        if options.model:
+            endpoint_for(options.model)
+        port = free_port(LOOPBACK, options.port)
+        address = settings.PUBLIC_URL = public_address(LOOPBACK, port, "")
+        with web_server(host=LOOPBACK, port=port, address=address, workers=1, env={"KRXREVIEW_DEMO": "true"}):
+            project = setup.fill_project(options.paths)
+            admin = setup.seat_people(project)
+            for sentence in setup.open_study(project).left_out:
+                self.say(sentence)
+            self.show(options, _welcome(project, sign_in_link(admin, project)))
+            self.run_model(project, options.model)
+            run_forever()
+
+    def run_model(self, project: Project, model: str | None) -> None:
+        try:
+            run = setup.start_model_run(project, model)
+        except UserError as error:
+            return self.say(f"The model has nothing to write about, and the demo carries on. {error}")
+        if run is None:
+            return None
+        self.say(f"\nMeanwhile, {run.model} writes questions with the {run.recipe} recipe.")
+        see_through(run.job, here=True, log_steps=True)
+        run.refresh_from_db()
+        if run.job.state == Job.State.DONE:
+            return self.say(f"{funnel_text(run.job)}\n{checker_note(run)}\nThe model run is finished.")
+        return self.say(f"The model run is paused: {run.job.message}\nThe demo carries on with the items it has.")
+
+
+def _welcome(project: Project, link: str) -> Result:
+    documents, items = project.documents.count(), current_items(project).count()
+    study = project.studies.latest("pk")
+    invented = " of invented companies, written by a model" if setup.has_samples(project) else ""
+    return Result(
+        {"link": link, "project": project.name, "study": study.pk, "documents": documents, "items": items},
+        f"Project {project.name}: {counted(items, 'item')} from {counted(documents, 'report')}{invented}.\n"
+        f"A blind study of {counted(study.size, 'item')} is ready to label. Sign in here:\n\n    {link}\n\n"
+        f"Ctrl-C stops the demo. Its data stays in {settings.HOME}",
+    )

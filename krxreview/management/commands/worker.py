@@ -1,0 +1,25 @@
+from argparse import ArgumentParser, Namespace
+
+from django.conf import settings
+from django.db import connections
+
+from core.commands import ProductCommand, add_json
+from core.errors import UserError
+
+
+class Command(ProductCommand):
+    help = "Run a Celery worker. It needs the web server's DATABASE_URL and REDIS_URL."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--processes", default=2, type=int, choices=range(1, 65), metavar="N", help="default: 2")
+        add_json(parser)
+
+    def run(self, options: Namespace) -> None:
+        if not settings.REDIS_URL:
+            raise UserError("A worker needs REDIS_URL. Without it, `serve` and `generate` run jobs themselves.")
+        from core.jobs.tasks import app
+
+        connections.close_all()  # each forked process opens its own
+        quiet_cluster = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+        self.say("The worker is starting.")
+        app.worker_main(["--quiet", "worker", f"--concurrency={options.processes}", *quiet_cluster])

@@ -1,0 +1,16 @@
+from django.urls import include, path
+
+from krxreview import exports, views
+from krxreview.demo import views as demo
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("projects/<int:project_id>/", views.overview, name="overview"),
+    path("projects/<int:project_id>/export/<slug:name>.<slug:file_format>", exports.download, name="export"),
+    path("demo/switch/", demo.switch, name="demo-switch"),
+    path("", include("core.projects.urls")),
+    path("", include("core.jobs.urls")),
+    path("", include("generation.urls")),
+    path("", include("annotation.urls")),
+    path("", include("releases.urls")),
+]

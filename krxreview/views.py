@@ -1,0 +1,53 @@
+from django.db.models import OuterRef
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from annotation.models import Seat, Study
+from core.jobs.models import Job
+from core.projects.access import (
+    administered_project,
+    administered_projects,
+    joined_projects,
+    may_create_projects,
+    signed_in,
+)
+from core.projects.forms import ProjectForm
+from core.projects.services import create_project
+from core.web import errors_on, submitted
+from krxreview import overview as project_overview
+from krxreview.demo.setup import has_samples
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    form = ProjectForm(submitted(request)) if may_create_projects(user) else None
+    if form is not None and form.is_valid():
+        with errors_on(form):
+            return redirect("overview", create_project(name=form.cleaned_data["name"], actor=user).pk)
+    own_labels = Seat.objects.filter(study=OuterRef("pk"), user=user).values("labelled")
+    studies = Study.objects.filter(project__in=joined_projects(user), closed_at=None).annotate(labelled=own_labels)
+    to_review = [
+        {
+            "id": study.pk,
+            "name": study.name,
+            "project": study.project.name,
+            "size": study.size,
+            "labelled": study.labelled or 0,
+        }
+        for study in studies.select_related("project").order_by("-pk")
+    ]
+    context = {"form": form, "projects": administered_projects(user).order_by("name"), "to_review": to_review}
+    return render(request, "krxreview/home.html", context)
+
+
+def overview(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = administered_project(request, project_id)
+    milestones, next_step = project_overview.overview(project)
+    context = {
+        "project": project,
+        "milestones": milestones,
+        "has_samples": has_samples(project),
+        "next_step": next_step,
+        "jobs": project.jobs.exclude(state=Job.State.DONE).order_by("-pk")[:5],
+    }
+    return render(request, "krxreview/overview.html", context)

@@ -1,0 +1,8 @@
+import os
+
+from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "krxreview.settings")
+application = get_wsgi_application()
+get_resolver().check()  # imports every view now, so that the first visitor does not wait for it

@@ -1,0 +1,28 @@
+task: {{ task }}
+custom_dataset: !function utils.load
+test_split: test
+{% if shots %}fewshot_split: dev
+fewshot_config:
+  sampler: first_n
+{% endif %}num_fewshot: {{ shots }}
+doc_to_text: !function utils.prompt
+{% if chat %}description: "Answer with the letter of the correct option alone.\n\n"
+output_type: generate_until
+doc_to_target: !function utils.gold_letter
+generation_kwargs:
+  until: ["###"]
+  do_sample: false
+  max_gen_toks: 64
+process_results: !function utils.score_reply
+{% else %}output_type: multiple_choice
+doc_to_choice: !function utils.letters
+doc_to_target: answer
+{% endif %}metric_list:
+  - metric: acc
+    aggregation: mean
+    higher_is_better: true{% if chat %}
+  - metric: unparsed
+    aggregation: mean
+    higher_is_better: false{% endif %}
+metadata:
+  version: "{{ version }}"

@@ -1,0 +1,54 @@
+import hashlib
+from collections import Counter
+
+import pytest
+
+from annotation.report import report_on
+from annotation.studies import close_study, create_study
+from core.hashing import digest
+from tests.factories import make_items
+
+
+@pytest.mark.parametrize(
+    ("passed", "rejected", "sample", "expected"),
+    [
+        (150, 120, None, (100, 100)),
+        (150, 7, None, (100, 7)),
+        (150, 0, None, (100, 0)),
+        (50, 50, 21, (11, 10)),
+        (50, 3, 20, (17, 3)),
+        (4, 50, 20, (4, 16)),
+        (4, 3, 20, (4, 3)),
+        (120, 5, "all", (120, 5)),
+    ],
+)
+def test_the_sample_is_shared_between_the_strata(project, passed, rejected, sample, expected):
+    make_items(project, passed, rejected)
+    study = create_study(project=project, name="s", sample=sample)
+    drawn = Counter(study.units.values_list("item__verdict", flat=True))
+    assert (drawn["passed"], drawn["rejected"]) == expected == (study.sample["passed"], study.sample["rejected"])
+
+
+def test_the_seed_is_revealed_at_close_and_replays_the_sample(project):
+    items = make_items(project, 40)
+    study = create_study(project=project, name="s", sample=5)
+    assert report_on(study).as_json()["seed"] is None
+    close_study(study)
+    report = report_on(study).as_json()
+    plan = (report["snapshot"]["digest"], report["sample"], report["overlap"], report["rubric"])
+    assert digest(report["seed"], *plan) == report["seed_commitment"]
+    items.sort(key=lambda item: hashlib.sha256(f"{report['seed']}:sample:{item.digest}".encode()).digest())
+    assert {unit.item for unit in study.units.all()} == set(items[:5])
+
+
+def test_the_queues_order_does_not_follow_the_strata(project):
+    make_items(project, 2000, 100)
+    strata = list(create_study(project=project, name="s").units.order_by("position").values_list("stratum", flat=True))
+    assert 28 < strata[:100].count("passed") < 72  # six standard deviations each way
+
+
+def test_the_form_explains_a_bad_sample_and_an_empty_project(project, owner):
+    url, form = f"/projects/{project.pk}/studies/", {"name": "s", "overlap": 2}
+    assert "has no items yet" in owner.post(url, form).text
+    assert "at least 1, or all" in owner.post(url, form | {"sample": "-3"}).text
+    assert not project.studies.exists()

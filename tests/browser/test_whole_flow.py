@@ -1,0 +1,153 @@
+"""An admin and two annotators, from an empty installation to a downloaded release."""
+
+import json
+import zipfile
+
+from playwright.sync_api import expect
+
+from krxreview.demo.setup import SAMPLES
+from tests.installation import Installation
+from tests.services import free_port
+
+expect.set_options(timeout=60_000)
+
+
+def click(page, name, role="button"):
+    page.get_by_role(role, name=name, exact=True).first.click()
+
+
+def add_filings(admin, look, broken):
+    look(admin, "overview-empty")
+    click(admin, "Add filings", "link")
+    look(admin, "documents-empty")
+    admin.get_by_label("Files or zips").set_input_files([*SAMPLES.rglob("*.json"), *SAMPLES.rglob("*.tsv"), broken])
+    click(admin, "Upload")
+    expect(admin.get_by_role("link", name="Generate items")).to_be_visible()
+    expect(admin.get_by_text("broken.json: ")).to_be_visible()
+    look(admin, "upload")
+    click(admin, "See the documents", "link")
+    expect(admin.locator("tbody tr")).to_have_count(24)
+    look(admin, "documents")
+    admin.locator("tbody a").first.click()
+    look(admin, "document")
+
+
+def generate(admin, look, standin):
+    click(admin, "Generate", "link")
+    click(admin, "Generate")
+    expect(admin.get_by_text("passed quality control, and")).to_be_visible()
+    click(admin, "Generate", "link")
+    admin.get_by_label("paper:").check()
+    admin.get_by_label("Model", exact=True).fill("stand-in")
+    click(admin, "Generate")
+    look(admin, "generate")
+    standin.latency = 0.5
+    click(admin, "Start and pay for the calls")
+    expect(admin.locator(".status")).to_contain_text("Adapt and filter distractors")
+    click(admin, "Pause")
+    expect(admin.get_by_text("Stopped by admin.")).to_be_visible()
+    look(admin, "run-paused")
+    standin.latency = 0
+    click(admin, "Resume")
+    expect(admin.get_by_text("The model found it unanswerable")).to_be_visible()
+    expect(admin.get_by_role("link", name="See the items")).to_be_visible()
+    look(admin, "run")
+    click(admin, "See the items", "link")
+    look(admin, "items")
+    admin.locator("tbody a").first.click()
+    look(admin, "item")
+
+
+def join(page, look, link, name):
+    page.goto(link)
+    look(page, "invitation")
+    page.get_by_label("Your name").fill(name)
+    page.get_by_label("Choose a password").fill("a long pass phrase")
+    click(page, "Join")
+    look(page, "home-annotator")
+    click(page, "Start labelling", "link")
+    expect(page.locator(".question")).to_be_visible()
+    page.wait_for_load_state()
+
+
+def press(page, key, then):
+    page.keyboard.press(key)
+    expect(page.locator("#card")).to_contain_text(then)
+
+
+def test_the_whole_flow(tmp_path, standin, new_page, look):
+    (tmp_path / "broken.json").write_text('{"cik": ')
+    with Installation(tmp_path).start("serve", "--port", free_port(), "--json") as server:
+        admin = new_page()
+        admin.goto(server.result()["link"])
+        look(admin, "welcome")
+        click(admin, "Sign in")
+        look(admin, "home-admin")
+        admin.get_by_label("Project name").fill("Filings")
+        click(admin, "Create project")
+        add_filings(admin, look, tmp_path / "broken.json")
+        generate(admin, look, standin)
+
+        click(admin, "Studies", "link")
+        look(admin, "studies-empty")
+        admin.get_by_label("Items to review").fill("8")
+        click(admin, "Create study")
+        report_url = admin.url
+        look(admin, "report-empty")
+        click(admin, "Invite 2 annotators")
+        look(admin, "people")
+        links = [admin.get_by_label(f"Invitation {number}").input_value() for number in (1, 2)]
+        admin.goto(report_url)
+
+        first, second = new_page(), new_page()
+        join(first, look, links[0], "First annotator")
+        join(second, look, links[1], "Second annotator")
+        first.keyboard.press("g")
+        look(first, "guidelines")
+        first.keyboard.press("2")  # does nothing while the guidelines are open
+        first.keyboard.press("Escape")
+
+        first.context.set_offline(True)
+        first.keyboard.press("1")
+        expect(first.get_by_text("The server did not confirm that")).to_be_visible()
+        first.context.set_offline(False)
+
+        press(first, "1", then="1 of 8")
+        press(first, "b", then="Your label")
+        first.keyboard.press("2")
+        expect(first.get_by_text("Your label")).to_have_count(0)
+        for done in range(2, 9):
+            look(first, f"review-{first.locator('.question').get_attribute('lang')}")
+            press(first, "2" if done == 2 else "1", then=f"{done} of 8")
+        look(first, "review-finished")
+        for done in range(1, 9):
+            press(second, "2" if done == 1 else "1", then=f"{done} of 8")
+        expect(second.get_by_text("You are finished")).to_be_visible()
+
+        expect(admin.get_by_text("16 of 16 labels")).to_be_visible()  # without a reload
+        expect(admin.get_by_text("Raters disagree on 1 item")).to_be_visible()
+        admin.wait_for_function("[...document.images].every(image => image.naturalWidth > 0)")
+        look(admin, "report")
+        click(admin, "Make a release", "link")
+        click(admin, "Create release")
+        look(admin, "releases")
+        with admin.expect_download() as download:
+            click(admin, "Download", "link")
+        with zipfile.ZipFile(download.value.path()) as archive:
+            audit = json.loads(archive.read("krxreview_filings_1_0/audit.json"))
+        assert audit["complete"] and not audit["self_reviewed"]
+        assert [audit["agreement"][key] for key in ("all_good", "all_bad", "split")] == [6, 1, 1]
+
+        for tab in ("Studies", "Overview"):
+            click(admin, tab, "link")
+            look(admin, tab.lower())
+        expect(admin.get_by_role("heading", name="Download the release")).to_be_visible()
+        click(first, "Sign out")
+        look(first, "sign-in")
+        for name, url in (
+            ("link-spent", links[0]),
+            ("not-found", report_url),
+            ("password", report_url + "../../password/"),
+        ):
+            second.goto(url)
+            look(second, name)

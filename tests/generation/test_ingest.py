@@ -1,0 +1,71 @@
+from collections import Counter
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from core.jobs.models import Job
+from core.jobs.terminal import see_through
+from generation.documents.files import read_paths
+from generation.documents.services import document_table, ingest
+from tests.factories import add_filings, add_samples, filing
+from tests.shared_data import shared
+
+
+def test_the_same_file_twice_adds_nothing(project):
+    first, second = add_samples(project), add_samples(project)
+    assert (first.added, first.unreadable, second.added, second.known) == (24, [], 0, 24)
+    assert project.companies.count() == 24
+
+
+def test_one_code_under_two_names_is_one_company_under_the_later(project):
+    add_filings(
+        project,
+        filing("Newer Inc.", code="cik:1", fiscal_year=2020),
+        filing("Older Inc.", code="cik:1", fiscal_year=2010),
+    )
+    rows = [(row["company"], row["filed_as"]) for row in document_table(project).rows]
+    assert rows == [("Newer Inc.", "Newer Inc."), ("Newer Inc.", "Older Inc.")]
+
+
+def test_filers_that_share_a_filing_become_one_company(project):
+    add_filings(project, filing("Parent Corp", code="cik:1"), filing("Child Inc.", code="cik:2"))
+    add_filings(
+        project,
+        filing("Parent Corp", "Joint text.", code="cik:1"),
+        filing("Child Inc.", "Joint text.", code="cik:2"),
+    )
+    company = project.companies.get()
+    assert (company.names, company.documents.count()) == (["Child Inc.", "Parent Corp"], 3)
+
+
+def test_a_name_joins_files_without_a_code_but_never_two_codes(project):
+    add_filings(project, filing("Acme Pumps, Inc.", "One."), filing("ACME PUMPS INC", "Two.", code="cik:1"))
+    assert project.companies.count() == 1
+    add_filings(project, filing("Acme Pumps, Inc.", "Three.", code="cik:2"))
+    assert project.companies.count() == 2
+
+
+def test_what_the_user_states_fills_only_what_is_empty(project):
+    nameless = [("a.txt", filing("", "Pumps.", country=""))]
+    assert ingest(project=project, filings=nameless).without_company == ["a.txt"]
+    ingest(project=project, filings=nameless, stated={"company": "Acme", "country": "KR", "fiscal_year": 1999})
+    document = project.documents.get()
+    assert (document.company.name, document.country, document.fiscal_year) == ("Acme", "KR", 2024)
+
+
+def test_an_upload_names_its_unreadable_file_and_loads_the_rest(project, owner, settings):
+    files = [
+        SimpleUploadedFile("<b>broken.json", b'{"cik": '),
+        SimpleUploadedFile("acme.md", b"Company: Acme Pumps Inc.\n\nWe make pumps for mines and sell them in Chile."),
+    ]
+    page = owner.post(f"/projects/{project.pk}/documents/", {"files": files}).url
+    see_through(Job.objects.get(), here=True)
+    assert "&lt;b&gt;broken.json: " in owner.get(page).text
+    assert project.documents.get().company.name == "Acme Pumps Inc."
+    assert not list((settings.MEDIA_ROOT / "uploads").iterdir())
+
+
+def test_the_real_sets_load_with_each_company_once(project):
+    result = ingest(project=project, filings=read_paths(map(shared, ("us-10k-json", "kr-dart-text", "jp-edinet-csv"))))
+    assert (result.added, result.known, result.unreadable) == (73, 1, [])
+    assert Counter(project.companies.values_list("country", flat=True)) == {"US": 30, "KR": 4, "JP": 8}
+    assert project.documents.filter(company__name__istartswith="astrotech").count() == 2

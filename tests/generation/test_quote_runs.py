@@ -1,0 +1,73 @@
+from collections import Counter
+
+import pytest
+
+from core.errors import UserError
+from core.jobs.progress import funnel
+from core.llm.endpoints import EMBEDDED_MODEL
+from core.llm.ollama import stop
+from generation.documents.files import read_paths
+from generation.documents.services import ingest
+from generation.items.bank import current_items, item_rows
+from tests.factories import add_filings, add_samples, filing, generate
+from tests.shared_data import shared
+
+
+def test_without_a_model_each_language_gets_template_items_that_quote_their_source(project):
+    add_samples(project)
+    generate(project, recipe="quote")
+    items = list(project.items.filter(verdict="passed"))
+    assert min(Counter(item.language for item in items)[language] for language in ("en", "ko", "ja")) >= 15
+    assert all(item.document.text[item.start : item.end] == item.quote for item in items)
+    assert all(len(set(item.choices)) == 5 and item.language == item.document.language for item in items)
+    assert not any(row["model_written"] for row in item_rows(project.items.all()))
+
+
+def test_a_language_with_too_few_companies_is_left_out_and_named(project):
+    add_samples(project, "us")
+    add_filings(
+        project,
+        filing("주식회사 가나", "당사는 펌프를 만듭니다.", language="ko"),
+        filing("", "Nobody's text."),
+    )
+    run = generate(project, recipe="quote")
+    assert len(run.document_ids) == 10
+    assert "no company is named" in run.left_out[0] and "Korean need filings of 3 companies" in run.left_out[1]
+
+
+def test_an_empty_project_says_what_to_do(project):
+    with pytest.raises(UserError, match="no documents yet"):
+        generate(project, recipe="quote")
+
+
+def test_a_model_that_cannot_write_the_language_gives_way_to_the_template(project, standin):
+    add_samples(project, "kr")
+    run = generate(project, recipe="quote", model="stand-in")
+    assert list(funnel(run.job)[1].notes) == ["from the template: the model cannot write Korean"]
+    assert project.items.exists() and not project.items.exclude(model="").exists()
+    assert len(standin.prompts) == 8
+
+
+def test_the_real_filings_yield_300_items_and_30_for_each_country(project):
+    ingest(project=project, filings=read_paths(map(shared, ("us-10k-json", "kr-dart-text", "jp-edinet-csv"))))
+    generate(project, recipe="quote")
+    countries = Counter(project.items.filter(verdict="passed").values_list("document__country", flat=True))
+    assert countries.total() >= 300 and min(countries[country] for country in ("US", "KR", "JP")) >= 30
+
+
+def test_the_real_embedded_model_writes_english_questions_that_replace_the_templates(project):
+    add_samples(project, "us")
+    generate(project, recipe="quote")
+    templated = current_items(project).filter(verdict="passed").count()
+    try:
+        run = generate(project, recipe="quote", model=EMBEDDED_MODEL, items=12)
+    finally:
+        stop()
+    if run.job.state == "paused" and not run.job.calls.exists():
+        pytest.skip(f"The embedded model cannot be had: {run.job.message}")
+    written = current_items(project).filter(verdict="passed", model=EMBEDDED_MODEL)
+    assert (run.job.state, run.written_languages) == ("done", ["en"])
+    assert written.count() >= 4 and all(item.question.endswith("?") for item in written)
+    assert not run.checker_trusted and all(item.advice for item in written)
+    assert project.items.filter(replaced_by__in=written).count() > 0
+    assert current_items(project).filter(verdict="passed").count() <= templated + written.count()

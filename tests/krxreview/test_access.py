@@ -1,0 +1,96 @@
+"""Every route, for each kind of visitor. A new route is for admins alone unless it is listed here."""
+
+import pytest
+from django.core.management import call_command
+from django.db import IntegrityError, transaction
+from django.test import Client
+from django.urls import get_resolver, reverse
+
+from annotation.models import Assignment, Judgment, Study
+from annotation.studies import create_study
+from core.jobs.models import Job
+from generation.documents.models import Document
+from generation.items.models import Item, Snapshot, SnapshotItem
+from releases.models import Release
+from releases.services import create_release
+from tests.factories import add_samples, generate, label_all, make_items
+
+PUBLIC = {"sign-in", "sign-out", "link"}
+ANY_ACCOUNT = {"home", "password"}
+MEMBERS = {"review", "review-back", "review-languages", "judge"}
+TOKEN_HOLDERS = {"api-next", "api-judgment"}
+ONLY_POST = {"close-study", "pause-job", "resume-job", "revoke-invitations", "demo-switch"}
+
+
+@pytest.fixture
+def routes(project, annotator):
+    add_samples(project, "us")
+    run = generate(project, recipe="quote", per_document=2)
+    make_items(project, 20)
+    study = create_study(project=project, name="s", overlap=1)
+    label_all(annotator, study, limit=20)
+    values = {
+        "project_id": project.pk,
+        "study_id": study.pk,
+        "run_id": run.pk,
+        "job_id": Job.objects.create(project=project, kind="ingest", state="done", params={"uploads": []}).pk,
+        "item_id": project.items.first().pk,
+        "document_id": project.documents.first().pk,
+        "release_id": create_release(project=project, version="1", study=study).pk,
+        "assignment_id": Assignment.objects.first().pk,
+        "file_format": "csv",
+        "name": "items",
+        "secret": "x",
+    }
+    found = {}
+    for name, (((_, parameters), *_), *_) in get_resolver().reverse_dict.items():
+        if isinstance(name, str):
+            known = values | ({"name": "rates", "file_format": "svg"} if name == "figure" else {})
+            found[name] = reverse(name, kwargs={parameter: known[parameter] for parameter in parameters})
+    return found
+
+
+def statuses(client, url):
+    return {client.get(url).status_code, client.post(url).status_code} - {405}
+
+
+def test_each_route_admits_only_those_it_is_for(routes, owner, annotator, outsider):
+    for name, url in routes.items():
+        if name in TOKEN_HOLDERS:
+            assert statuses(Client(), url) == {401}, name
+        elif name not in PUBLIC:
+            assert Client().get(url).url.startswith("/sign-in/"), name
+        if name not in PUBLIC | ANY_ACCOUNT | TOKEN_HOLDERS:
+            assert statuses(outsider, url) == {404}, name
+            if name not in MEMBERS:
+                assert statuses(annotator, url) == {404}, name
+                assert owner.get(url).status_code == (405 if name in ONLY_POST else 200), name
+
+
+def test_an_annotator_cannot_create_a_project(project, annotator):
+    annotator.post("/", {"name": "mine"})
+    assert type(project).objects.count() == 1
+
+
+def test_the_database_refuses_to_change_what_a_release_rests_on(routes):
+    changes = [
+        (Document, "text", "x"),
+        (Item, "verdict", "x"),
+        (Item, "question", "x"),
+        (Snapshot, "digest", "x"),
+        (SnapshotItem, "held_out", True),
+        (Study, "seed", "x"),
+        (Judgment, "label", "x"),
+        (Release, "manifest", {}),
+    ]
+    for model, column, value in changes:
+        with pytest.raises(IntegrityError, match="frozen"), transaction.atomic():
+            model.objects.update(**{column: value})
+    for model in (Judgment, Release, SnapshotItem):
+        with pytest.raises(IntegrityError, match="frozen"), transaction.atomic():
+            model.objects.all()._raw_delete("default")
+
+
+def test_the_migrations_match_the_models(db, capsys):
+    call_command("makemigrations", check=True, dry_run=True)
+    assert "No changes detected" in capsys.readouterr().out
