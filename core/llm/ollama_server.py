@@ -24,9 +24,9 @@ SETTINGS = {
     "OLLAMA_NO_CLOUD": "1",
     "OLLAMA_CONTEXT_LENGTH": "4096",
     "OLLAMA_KEEP_ALIVE": "30m",
-    # Each slot remembers a prompt's opening, so stages that take turns do not reread their examples.
-    "OLLAMA_NUM_PARALLEL": "4",
-    "OLLAMA_MULTIUSER_CACHE": "1",
+    # On a few cores more slots are no faster. The one slot remembers the last prompt's opening, so calls that
+    # share their examples should follow one another. OLLAMA_MULTIUSER_CACHE would crash the runner in 0.24.
+    "OLLAMA_NUM_PARALLEL": "1",
 }
 # The shell waits on a pipe from its owner. However the owner ends, the pipe closes and the group is killed.
 KEEPER = '("$0" serve; kill -KILL 0) </dev/null & read _; kill -KILL 0'
