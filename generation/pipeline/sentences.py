@@ -8,6 +8,7 @@ from functools import cached_property
 from generation.pipeline.neighbours import tokens
 
 NEARLY = 0.8  # the share of an option's tokens that one sentence must hold
+KOREAN_STOP = re.compile(r"(?<=니다\.)(?=\s*\w)")
 CLEAR_BREAK = re.compile(r"\n|。|(?<=[a-z)]{2}[.!?])\s+(?=[A-Z])|(?<=다\.)")
 
 
@@ -24,7 +25,8 @@ def _spans_in_line(line: str, language: str) -> Iterator[tuple[int, int]]:
     from sentencex import segment
 
     position = 0
-    for piece in segment(language or "en", line):
+    # The splitter keeps quoted text whole, so a stray quotation mark would join Korean sentences.
+    for piece in (part for whole in segment(language or "en", line) for part in KOREAN_STOP.split(whole)):
         sentence = piece.strip()
         if sentence and (start := line.find(sentence, position)) >= 0:
             position = start + len(sentence)

@@ -36,6 +36,8 @@ def claims_in(source: Source, language: Language) -> Iterator[Claim]:
         for start, end in sentence_spans(source.text[first:last], language.code):
             if not language.lengths.start <= end - start < 2 * language.lengths.stop:
                 continue
+            if source.text[first + start - 1 : first + start] == "．":  # cut from a word such as Ｈ．２６４
+                continue
             sentence = re.sub(r"[^\S\u3000]+", " ", source.text[first + start : first + end])
             text = language.claim(sentence, subject)
             if len(text) not in language.lengths or not _balanced(text) or language.unfit.search(text):

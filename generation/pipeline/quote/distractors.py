@@ -41,7 +41,9 @@ def redated(claim: Claim, year: int | None) -> str:
 
 
 def _is_foreign(claim: Claim, gold: Claim, vocabulary: Vocabulary) -> bool:
-    """A claim made wholly of words that the company uses itself may well be true of it."""
+    """A claim in the company's own trade, or in words that it uses itself, may well be true of it."""
+    if any(vocabulary.is_core(gold.source.company, term) for term in claim.terms):
+        return False
     marks = vocabulary.marks(claim)
     foreign = sum(not vocabulary.uses(gold.source.company, term) for term in marks)
     return foreign >= FOREIGN_MARKS and 2 * foreign >= len(marks) and not claim.repeats(gold)

@@ -37,11 +37,18 @@ def _drafts(sources: list[Source], language: Language, per_document: int) -> Ite
         claim
         for source in sources
         for claim in claims_in(source, language)
-        if len(vocabulary.marks(claim)) >= LEAST_MARKS + len(language.vague.findall(claim.text))
+        if _is_specific(claim, vocabulary, language)
     ]
     lendable = {(c.source.company, c.text): c for c in claims if distractors.can_be_lent(c, vocabulary)}
     pool = list(lendable.values())
-    golds = _share_out(sorted(claims, key=_Merit(pool, vocabulary, language), reverse=True))
+    # Where no distractor has a brand in it, a gold answer with one would stand out.
+    golds = _share_out(
+        sorted(
+            (c for c in claims if not language.lends_only or distractors.can_be_lent(c, vocabulary)),
+            key=_Merit(pool, vocabulary, language),
+            reverse=True,
+        )
+    )
     rows = scores([claim.text for claim in pool + golds], range(len(pool), len(pool) + len(golds)))
     kept = dict.fromkeys((source.key for source in sources), 0)
     for gold, row in zip(golds, rows, strict=True):
@@ -55,6 +62,12 @@ def _drafts(sources: list[Source], language: Language, per_document: int) -> Ite
         dropped = "" if len(wrong) >= DISTRACTORS else "Too few distractors from other companies"
         kept[source.key] += not dropped
         yield Draft(source, gold.start, gold.end, language.statement(name, gold.text), wrong, dropped)
+
+
+def _is_specific(claim: Claim, vocabulary: Vocabulary, language: Language) -> bool:
+    """Puffery, or a topic that few reports share, must be made up for with words of the company's own trade."""
+    needed = LEAST_MARKS + len(language.vague.findall(claim.text)) + (not claim.topics)
+    return len(vocabulary.marks(claim)) >= needed
 
 
 def _candidates(gold: Claim, ranked: list[Claim]) -> list[Claim]:
@@ -74,9 +87,7 @@ class _Merit:
                 self._companies[topic].add(claim.source.company)
 
     def __call__(self, claim: Claim) -> float:
-        lenders = max(
-            (len(self._companies[topic] - {claim.source.company}) for topic in claim.topics), default=0
-        )
+        lenders = max((len(self._companies[topic] - {claim.source.company}) for topic in claim.topics), default=0)
         return (
             1.5 * min(lenders, DISTRACTORS)
             + min(len(self._vocabulary.marks(claim)), 4)

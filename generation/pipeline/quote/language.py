@@ -27,12 +27,14 @@ class Topic:
 class Language:
     code: str
     spaced: bool  # whether a word can be looked up whole, not as part of a longer run
+    lends_only: bool  # reports are long enough to ask only about claims that could be distractors too
     lengths: range  # of a claim, in characters
     claim: Callable[[str, str], str]  # (sentence, pattern of the company's names) -> claim, or ""
     statement: Callable[[str, str], str]  # (name, claim)
     option: Callable[[str], str]  # a claim as it reads under a question that names the company
     terms: Callable[[str], list[str]]  # the words of a text that could set one business apart
     proper_names: Callable[[str], Iterable[str]]  # other than places
+    actor: Pattern  # captures an abbreviation where it is used as the name of a business
     name_parts: Callable[[str], Iterable[str]]  # what a company's brands and subsidiaries are named after
     unfit: Pattern  # leans on its context, or is boilerplate
     vague: Pattern  # each match makes a claim less worth asking about

@@ -38,34 +38,24 @@ def compose(
 
 def _answers(question: str, name: str, claims: list[str], language: Language) -> tuple[str, list[str], str]:
     """The question as it will be asked, the claims that answer it with their stem cut, and any fault."""
-    masked = re.sub(rf"(?i)(?:the )?{re.escape(name)}", "@", question.replace("’", "'")).replace(
-        "@' ", "@'s "
-    )
-    asked = [
-        (topic, found) for topic in language.topics if (found := re.match(topic.asks, masked, re.IGNORECASE))
-    ]
+    masked = re.sub(rf"(?i)(?:the )?{re.escape(name)}", "@", question.replace("’", "'")).replace("@' ", "@'s ")
+    asked = [(topic, found) for topic in language.topics if (found := re.match(topic.asks, masked, re.IGNORECASE))]
     fault = UNANSWERED if asked else ""
     for topic, found in asked:
         if topic.stem(claims[0]):
             answers = [_cut(claim, topic, language) for claim in claims if topic.stem(claim)]
             # What follows the topic's own words narrows the question to the gold, by echoing it.
-            wide = (
-                question
-                if found.end() == len(masked)
-                else found[0].replace("@", name) + language.question_mark
-            )
+            wide = question if found.end() == len(masked) else found[0].replace("@", name) + language.question_mark
             if len(answers) <= DISTRACTORS:
                 fault = UNMATCHED
-            elif not _echoes(wide, name, claims[0], language):
+            elif answers[0] != language.option(claims[0]) or not _echoes(wide, name, claims[0], language):
                 return wide, answers, ""
             else:
                 fault = "The question repeats the answer's own words"
     return (question, [], fault) if fault else _free_answers(question, name, claims, language)
 
 
-def _free_answers(
-    question: str, name: str, claims: list[str], language: Language
-) -> tuple[str, list[str], str]:
+def _free_answers(question: str, name: str, claims: list[str], language: Language) -> tuple[str, list[str], str]:
     """For a question on no known topic, an answer is a claim that holds all that the question is about."""
     about = _about(question.replace(name, " "), language)
     answers = [language.option(claim) for claim in claims if about <= _about(claim, language)]

@@ -1,5 +1,6 @@
 """Which words mark one company's business, learnt by comparing the filings at hand."""
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -10,20 +11,24 @@ from generation.pipeline.quote.records import Source
 
 SHORT_REPORT = 2500  # terms; a longer report repeats the words that its business is about
 TYPICAL = 4  # times as frequent as in the other companies' reports
+CORE = 4  # uses in each report
+ABBREVIATION = re.compile(r"[A-Z][A-Z\d]{1,4}s?")
 
 
 class Vocabulary:
     def __init__(self, sources: Sequence[Source], language: Language) -> None:
         self._language = language
-        self._marks: dict[Claim, frozenset[str]] = {}
         self._counts: dict[int, Counter[str]] = defaultdict(Counter)
         self._texts: dict[int, str] = defaultdict(str)
+        self._actors: dict[int, set[str]] = defaultdict(set)
+        self._marks: dict[Claim, frozenset[str]] = {}
         self._reports = Counter(source.company for source in sources)
         for source in sources:
-            business = "\n".join(source.text[start:end] for start, end in source.spans)
+            business = unicodedata.normalize("NFKC", "\n".join(source.text[a:b] for a, b in source.spans))
             self._counts[source.company].update(language.terms(business))
+            self._actors[source.company].update(language.actor.findall(business))
             if not language.spaced:
-                self._texts[source.company] += unicodedata.normalize("NFKC", business).lower()
+                self._texts[source.company] += business.lower()
         self._sizes = {company: counts.total() for company, counts in self._counts.items()}
         self._users = Counter(term for counts in self._counts.values() for term in counts)
         self._shares: dict[str, float] = defaultdict(float)
@@ -34,32 +39,32 @@ class Vocabulary:
     def marks(self, claim: Claim) -> frozenset[str]:
         """The claim's terms that are typical of its company. A generic claim has none."""
         if claim not in self._marks:
-            self._marks[claim] = self._typical(claim)
+            company = claim.source.company
+            reports = self._reports[company]
+            repeats_itself = self._language.spaced and self._sizes[company] >= SHORT_REPORT * reports
+            self._marks[claim] = frozenset(
+                term
+                for term in claim.terms
+                if self._counts[company][term] >= (2 * reports if repeats_itself else 1)
+                and self._users[term] <= max(2, (len(self._reports) - 1) / 2)
+                and self._is_more_frequent(company, term, TYPICAL)
+            )
         return self._marks[claim]
 
-    def _typical(self, claim: Claim) -> frozenset[str]:
-        company = claim.source.company
-        counts, size, reports = self._counts[company], self._sizes[company], self._reports[company]
-        least = 1 if size < SHORT_REPORT * reports or not self._language.spaced else 2 * reports
-        others = max(1, len(self._counts) - 1)
-        return frozenset(
-            term
-            for term in claim.terms
-            if counts[term] >= least
-            and (share := counts[term] / size) * others >= TYPICAL * (self._shares[term] - share)
-            and self._users[term] <= max(2, others / 2)
-        )
+    def is_core(self, company: int, term: str) -> bool:
+        """Whether the term belongs to the company's trade, even if a rival uses it as much."""
+        often = self._counts[company][term] >= CORE * self._reports[company]
+        return often and self._is_more_frequent(company, term, min(TYPICAL, len(self._reports) / 4))
 
     def uses(self, company: int, term: str) -> bool:
         return term in self._counts[company] or term in self._texts[company]
 
     def brands(self, claim: Claim) -> list[str]:
-        """Proper names that few companies use: they may be this one's products or subsidiaries."""
-        return [name for name in self._language.proper_names(claim.text) if not self._widely_used(name)]
+        """Its proper names, less abbreviations of technologies: any may be a product or a subsidiary."""
+        actors = self._actors[claim.source.company]
+        names = self._language.proper_names(claim.text)
+        return [name for name in names if name in actors or not ABBREVIATION.fullmatch(name)]
 
-    def _widely_used(self, name: str) -> bool:
-        if not self._language.spaced:
-            return False
-        if name.isupper() or name[:-1].isupper():  # OEM, PCs
-            return self._users[name.lower()] >= 3
-        return name == "Internet"
+    def _is_more_frequent(self, company: int, term: str, times: float) -> bool:
+        share = self._counts[company][term] / self._sizes[company]
+        return share * max(1, len(self._reports) - 1) >= times * (self._shares[term] - share)

@@ -7,18 +7,20 @@ from generation.pipeline.quote.language import Language
 from generation.pipeline.quote.languages import en_words
 from generation.pipeline.quote.languages.en_grammar import ADVERB, third_person
 from generation.pipeline.quote.languages.en_topics import TOPICS
-from generation.pipeline.quote.languages.en_words import EVERYDAY, MONTH, PLACE
+from generation.pipeline.quote.languages.en_words import DATE, EVERYDAY, MONTH, PLACE
 
 ITSELF = r"[Tt]he (?:Company|Corporation|Registrant)\b(?! [A-Z])"
-DATE = rf"(?:In|During|As of|At|On|Since) (?:fiscal (?:year )?|calendar |early |late |{MONTH},? (?:\d\d?, )?)?\d{{4}}"
 LEAD = re.compile(rf"(?:{en_words.CONNECTIVE},? )?(?:({DATE}),? )?")
 DEFINITION = re.compile(r" ?\((?:the |or |collectively,? |together,? )?[\"“][^)]*\)")
 VERB = re.compile(rf" (?:{ADVERB} )?(?:[a-z]+(?:s|ed)|will|had|began|became|bought|built|made|sold|grew)\b")
-UNNAMED = re.compile(rf"\b(?:(?:in|near|at) [A-Z][a-z]+(?: [A-Z][a-z]+)?(?=, {PLACE})|{PLACE}|{MONTH})(?!\w)")
+TOWN = r"[A-Z][a-z]+(?: [A-Z][a-z]+)?"
+UNNAMED = re.compile(
+    rf"\b(?:(?:near|outside) {TOWN}|{TOWN}(?=, {PLACE}\b(?! [A-Z]))|{PLACE}|{MONTH}|Internet|Web)(?!\w)"
+)
 
 
 def claim(sentence: str, names: str) -> str:
-    text = DEFINITION.sub("", sentence).replace("’", "'")
+    text = DEFINITION.sub("", sentence).replace("’", "'").replace(",,", "")
     lead = LEAD.match(text)
     subject = (
         re.match(rf"(?:([Ww]e)|([Oo]ur)|{ITSELF}|(?:[Tt]he )?(?:{names}))(?=[ '])", text[lead.end() :])
@@ -41,9 +43,9 @@ def claim(sentence: str, names: str) -> str:
     rest = re.sub(rf"\bour\b|{ITSELF}'s", "its", "it ".join([head, *clauses]))
     rest = re.sub(rf"\bus\b|{ITSELF}", "the company", rest)
     if date := lead[1]:
-        date = date[0].lower() + date[1:]
-        # After a further clause, a bare date would seem to belong to that clause.
-        rest = rest[:-1] + (f" ({date})." if re.search(r",|\b(?:that|which|to)\b", rest) else f" {date}.")
+        if rest.startswith("'s"):
+            return ""
+        rest = f" {date[0].lower()}{date[1:]}{rest}"  # "Norvale in 2020 opened": the name still comes first
     return rest
 
 
@@ -52,6 +54,8 @@ def statement(name: str, claim: str) -> str:
 
 
 def option(claim: str) -> str:
+    if dated := re.match(rf" ({DATE})", claim):
+        return f"{dated[1][0].upper()}{dated[1][1:]}, it{claim[dated.end() :]}"
     return f"Its{claim[2:]}" if claim.startswith("'s") else f"It{claim}"
 
 
@@ -79,24 +83,24 @@ def name_parts(name: str) -> list[str]:
 ENGLISH = Language(
     code="en",
     spaced=True,
-    lengths=range(35, 231),
+    lends_only=True,
+    lengths=range(35, 251),
     claim=claim,
     statement=statement,
     option=option,
     terms=terms,
     proper_names=proper_names,
+    actor=re.compile(r"\b([A-Z]{2,5})(?:['’]s| [A-Z][a-z]| (?:has|owns|operates|provides|brand|banner|segment))"),
     name_parts=name_parts,
     unfit=re.compile(
         rf"(?i:\b(?:{en_words.NEEDS_CONTEXT}|{en_words.BOILERPLATE}|ours|ourselves|we|our|you|your)\b)"
         r"|[:;•·*|$®™\[\]\"“”]|\(\w{1,3}\)|\w- |[a-z\d)A-Z]\. [A-Z][a-z]| [,.]|\b(?:Inc|Corp|Co|No|Ltd|St)\.$"
-        rf"|\b[Tt]he (?!{PLACE}\b|Internet)[A-Z][a-z]+|\bCompany\b"
+        rf"|\b[Tt]he (?!{PLACE}\b|Internet)[A-Z][a-z]+|\bCompany\b|\b\d{{5}}\b| - |--|—"
     ),
     vague=re.compile(rf"\b{en_words.PUFFERY}\b"),
     topics=TOPICS,
     interrogative=re.compile(r"(?i)^(?:\w+ )?(?:what|which|who|whom|where|when|why|how)\b"),
-    question_words=re.compile(
-        r"(?i)\b(?:what|which|(?:kind|type|sort)s?|of|do|does|did|is|are|the|its|a|an|s)\b"
-    ),
+    question_words=re.compile(r"(?i)\b(?:what|which|(?:kind|type|sort)s?|of|do|does|did|is|are|the|its|a|an|s)\b"),
     question_mark="?",
     template="Which of these statements does {name} make in {report}?",
     report="its annual report for fiscal {year}",

@@ -6,6 +6,7 @@ from generation.pipeline.quote.language import either, words
 
 IRREGULAR = {"are": "is", "have": "has", "do": "does", "were": "was"}
 UNCHANGING = words("""
+    may might could would should
     will can must had did began became bought brought built chose drew found gave grew held kept led left lost
     made met paid ran sold sent spent spun took undertook went withdrew won wrote
 """)
@@ -16,7 +17,7 @@ VERBS = words("""
     identify implement improve include install integrate intend introduce invest keep maintain make manage
     manufacture obtain offer operate originate outsource own participate pay perform prepare produce promote
     protect provide publish pursue raise receive recruit reduce rely resell retain run seek sell send serve
-    specialize strive take utilize
+    bid commit specialize strive take utilize
 """)
 VERBS_OR_NOUNS = words("""
     aim blend charge contract control design distill dry engineer export finance focus fund harvest help host
@@ -27,10 +28,8 @@ ADVERB = r"(?:(?!(?:supply|apply|rely|comply|fly|multiply)\b)[a-z]+ly|also|now|o
 OBJECT = either("a an the our its them it their all approximately")
 KNOWN = either(" ".join(VERBS | VERBS_OR_NOUNS))
 FIRST_VERBS = re.compile(rf"((?:{ADVERB} )*)([a-z-]+)\b((?:(?:,? and|,? or|,) (?:{ADVERB} )?{KNOWN}\b)*)")
-JOINED = re.compile(rf"(,| and| but| or) ((?:{ADVERB} )?)([a-z]+)(?= ({OBJECT}\b)?)")
-OTHER_CLAUSE = re.compile(
-    rf"\b(?:to (?:{ADVERB} )?{KNOWN}|that|which|who|where|when|while|will|can|helps?)\b"
-)
+JOINED = re.compile(rf"(,| and| but| or) ((?:{ADVERB} )?)(?!(?:and|but|or) )([a-z]+)(?= ({OBJECT}\b)?)")
+OTHER_CLAUSE = re.compile(rf"\b(?:to (?:{ADVERB} )?{KNOWN}|that|which|who|where|when|while|will|can|helps?)\b")
 NOT_A_VERB = re.compile(
     r".*(?:s|ed|ing|ly)|and|or|but|in|on|at|to|for|from|with|by|of|through|under|over|into|then|where|which|"
     r"when|while|both|all|each|that|because|so|near|about|during|before|after|within|throughout|around|outside"
@@ -60,7 +59,8 @@ def third_person(predicate: str) -> str:
         word, before = joined[3], rest[: joined.start()]
         surely = word in VERBS - {"manufacture"} or (word in VERBS_OR_NOUNS and joined[4])
         if not surely:
-            if present and (word in VERBS_OR_NOUNS or (joined[4] and not NOT_A_VERB.fullmatch(word))):
+            verb_like = word in VERBS_OR_NOUNS or re.search("(?:ate|ize|ify)$", word)
+            if present and (verb_like or (joined[4] and not NOT_A_VERB.fullmatch(word))):
                 return ""
         elif not OTHER_CLAUSE.search(before):
             done += rest[position : joined.start(3)] + singular(word)

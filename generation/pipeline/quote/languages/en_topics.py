@@ -1,10 +1,11 @@
 """What English reports commonly say, and how a question asks for it."""
 
 from generation.pipeline.quote.language import Topic, either
-from generation.pipeline.quote.languages.en_grammar import KNOWN
+from generation.pipeline.quote.languages.en_grammar import singular
+from generation.pipeline.quote.languages.en_words import DATE
 
 ADVERB = r"(?:(?:[a-z]+ly|now) )?"
-VERB = rf"(?:{KNOWN}(?:s|es|d|ed)?|supplies)"
+VERB = r"[a-z]+s"
 NOUN_PHRASE = (
     r"(?!(?:its|it|to|in|on|at|for|from|with|through|and|or|that|as|by|under|into|been|out|up|all|most|each|"
     r"[a-z]+ly(?<!approximately)|the (?!largest)|(?:a )?(?:majority|portion)|many|some|substantially|"
@@ -17,21 +18,27 @@ NOUN_PHRASE = (
 )
 MAIN = r"(?:(?:main|principal|primary|major|largest|key|current|direct|significant|target|core|typical) )*"
 WHAT = r"what(?: (?:kinds?|types?|sorts?) of)?"
+MAKES = "manufacture make produce design develop build process assemble fabricate grow create"
+PROVIDES, SELLS = "provide offer supply deliver", "sell market distribute"
+MAKERS, PROVIDERS, SELLERS = "maker manufacturer producer developer", "provider supplier", "distributor marketer"
 GOODS = "products? services? goods solutions? products_and_services equipment"
 
 
-def _does(verbs: str, nouns: str, also_asked: str = "") -> Topic:
-    """What the company makes, owns or buys: the object of any of these verbs."""
-    said = either(" ".join("supplies" if verb == "supply" else f"{verb}s" for verb in verbs.split()))
+def _does(verbs: str, nouns: str, roles: str = "", *, asked: str = "") -> Topic:
+    """What the company makes, owns or buys: the object of any of these verbs, or what it is a maker of."""
+    said = either(" ".join(map(singular, verbs.split())))
+    chain = rf"(?:{VERB},? (?:and )?)*{said}(?:, {VERB}(?=,| and))*(?:,? and {VERB})?"
+    role = rf"is (?:an?|the|one of the) (?:[\w-]+,? ){{0,3}}{either(roles)}s?(?: and \w+)? of" if roles else chain
     return Topic(
-        rf" {ADVERB}(?:{VERB},? (?:and )?)*{said}(?:,? (?:and )?{VERB}(?=,| and))*(?:,? and {VERB})? {NOUN_PHRASE}",
-        rf"{WHAT}(?: {either(nouns)})? does @ {ADVERB}(?:{VERB},? (?:and )?)*{either(f'{verbs} {also_asked}')}\b",
+        rf" {ADVERB}(?:{chain}|{role}) {NOUN_PHRASE}",
+        rf"{WHAT}(?: {either(nouns)})? does @ {ADVERB}(?:[a-z]+(?:,|,? and) )*{either(asked or verbs)}\b",
+        broad=bool(asked),
     )
 
 
 def _did(said: str, asked: str, nouns: str) -> Topic:
     return Topic(
-        rf" (?:has )?{ADVERB}{either(said)} {NOUN_PHRASE}(?!.* and [a-z]+ed )",
+        rf"(?: {DATE})? (?:has )?{ADVERB}{either(said)} {NOUN_PHRASE}(?!.* and [a-z]+ed )",
         rf"{WHAT}(?: {either(nouns)})? (?:did|has) @ {either(f'{asked} {said}')}\b",
     )
 
@@ -59,20 +66,17 @@ TOPICS = (
         rf"(?:who|whom|what (?:customers|markets|industries)) does @ serve|(?:who|what) are @'s {MAIN}(?:customers|clients)",
         names_others=True,
     ),
-    Topic(
-        rf" (?:employs|employed|had|has) (?=(?:approximately |about |over |more than )?[\d,]+ (?:[\w-]+ )?(?:employees|people|persons))",
-        r"how many (?:people|employees|persons) (?:does|did) @ (?:employ|have)",
-    ),
     _sells("through via", rf"how {SELL}"),
     _sells("to", rf"(?:to whom|where|how) {SELL}|(?:who|whom) {SELL} to"),
     Topic(
-        rf" is (?=(?:an?|one of|the [a-z]+) (?!party|member|result)){NOUN_PHRASE.replace('|the (?!largest)', '')}",
+        rf" is (?=(?:an?|one of|the [a-z]+) (?!party|member|result|[A-Z]\w+ corporation)){NOUN_PHRASE.replace('|the (?!largest)', '')}",
         rf"{WHAT} (?:company|business|firm) is @|what is @(?=\?)",
     ),
-    _does("manufacture make produce design develop build process assemble fabricate grow", GOODS, "sell"),
-    _does("provide offer supply deliver", GOODS),
-    _does("sell market distribute", GOODS, "offer"),
-    _does("operate own maintain run lease manage", "facilities assets businesses properties"),
+    _does(MAKES, GOODS, MAKERS),
+    _does(PROVIDES, GOODS, PROVIDERS),
+    _does(SELLS, GOODS, SELLERS),
+    _does(f"{MAKES} {PROVIDES} {SELLS}", GOODS, f"{MAKERS} {PROVIDERS} {SELLERS}", asked=f"{PROVIDES} {SELLS}"),
+    _does("operate own maintain run lease", "facilities assets businesses properties"),
     _does("buy purchase obtain source import acquire", "materials raw_materials supplies"),
     _does("use utilize", "technology technologies methods? materials tools"),
     _did("acquired purchased bought", "acquire purchase buy", "company business assets"),
@@ -95,6 +99,6 @@ TOPICS = (
         rf"'s (?:[\w-]+ ){{0,3}}(?:products|solutions) are {ADVERB}used (?=(?:in|for|by|to) )",
         r"(?:where|how) are @'s (?:products|solutions) used|what are @'s (?:products|solutions) used for",
     ),
-    Topic(rf"(?= {ADVERB}(?!is |has |was )[a-z]+s\b)", r"what does @ do\b", broad=True),
-    Topic(rf"(?= (?:has )?{ADVERB}[a-z]+ed\b)", r"what (?:did @ do|has @ done)\b", broad=True),
+    Topic(rf"(?= {ADVERB}(?!is (?!an? |one of )|has |was )[a-z]+s\b)", r"what does @ do\b", broad=True),
+    Topic(rf"(?=(?: {DATE})? (?:has )?{ADVERB}[a-z]+ed\b)", r"what (?:did @ do|has @ done)\b", broad=True),
 )

@@ -49,6 +49,10 @@ PLACE = either(r"""
     Oklahoma Oregon Pennsylvania Rhode_Island Tennessee Texas Utah Vermont Virginia Washington Wisconsin Wyoming
 """)
 MONTH = either("January February March April May June July August September October November December")
+DATE = (
+    r"(?i:in|during|as of|at|on|since) "
+    rf"(?:fiscal (?:year )?|calendar |early |late |{MONTH},? (?:\d\d?, )?)?\d{{4}}"
+)
 # Opens a sentence without adding to what it says.
 CONNECTIVE = either("""
     In_addition Additionally Also Further Furthermore Moreover Currently Today For_example For_instance
@@ -57,7 +61,7 @@ CONNECTIVE = either("""
 NEEDS_CONTEXT = either(r"""
     this these those such said same above below following foregoing former latter aforementioned respectively
     thereof therein herein thereto therefore thus however accordingly similar similarly additional another again
-    remaining instead likewise then both_[a-z]+s either other(?<!and_other)(?<!or_other) others(?<!and_others)
+    remaining instead likewise then either other(?<!and_other)(?<!or_other) others(?<!and_others)
     see table note item exhibit page described discussed herewith following follows recent recently
     the_(?:new|acquired|combined|two|three|segment|agreements?|transaction|acquisition|facility|program|project)
     the_(?:line|brand|business|venture|plan|contract|system|products?|service|technology|merger|period|region)
@@ -74,6 +78,10 @@ BOILERPLATE = either(r"""
     team_members? collective_bargaining covid-19 pandemic backlog committed commitment strives? mission values
     from_time_to_time seasonal_factors competitive_factors intense\w* highly_competitive greater_financial
     sustainab\w+ esg ethic\w+ governance employees(?!\.|_(?:as|at|in|worldwide)) insurance_(?:coverage|policies)
+    training job candidates? recruit\w+ leaders(?:hip_(?:program|consortium))? recordable
+    insurance_programs? greenhouse emissions? carbon on_safety safety_(?:programs?|culture) web_site discounts_on
+    executive_offices corporate_offices [a-z]+_corporation_whose senior_management outstanding_stock compared_to
+    well_positioned previously_announced share_of_income benefits volunteer\w* charit\w+ communities
     on_the_basis_of depends? dependent success
 """)
 PUFFERY = either(r"""

@@ -7,9 +7,9 @@ from generation.pipeline.quote.language import Language, Topic, either
 
 ITSELF = r"(?:当社グループ|当社及び(?:当社の)?(?:連結子会社|関係会社|子会社)|当企業集団|当グループ|当社)"
 DEFINITION = re.compile(r"[(（](?:当社|以下)[^)）]*[)）]")
-MARK = r"(?:[・●○■◆①-⑳]|[(（]?[0-9０-９a-z]{1,2}[)）])\s*"
+MARK = r"(?:[＜<][^＞>]+[＞>])?(?:[・●○■◆①-⑳]|[(（]?[0-9０-９a-z]{1,2}[)）])\s*"
 CONNECTIVE = either(
-    "また さらに なお 一方 加えて 特に そして あわせて 具体的には 今後も 今後 現在 そこで 例えば"
+    "また さらに なお 一方 加えて 特に そして あわせて 具体的には 今後も 今後 現在 そこで 例えば 引き続き"
 )
 OWN_ACT = re.compile(
     either("開発 発売 製造 販売 提供 製品化 商品化 実用化 確立 設立 開設 開始 研究 供給 構築 生産 展開 量産")
@@ -29,7 +29,7 @@ EVERYDAY = re.compile(
 )
 UNFIT = either(r"""
     この その これ それ こうした そうした かかる 上記 下記 前述 前記 後述 以下 以上の 次の とおり 通り 当該 当事業 同事業 当セグメント 当部門
-    当分野 本[一-鿿ァ-ヺ] 同[一-鿿ァ-ヺ](?<!同社)(?<!同時)(?<!共同.) 各事業 他方 従って したがって しかし 前連結 前年 前期 参照 注記 文中 記載 図表
+    当分野 本[一-鿿ァ-ヺ] 同[一-鿿ァ-ヺ](?<!同社)(?<!同時)(?<!同士)(?<!共同.) 各事業 他方 従って したがって しかし 前連結 前年 前期 参照 注記 文中 記載 図表
     系統図 [(（]注 セグメント 会計 財務 研究開発費 百万円 億円 株主 株式 買収提案 買付 取締役 社長 会長 教授 氏[がはのとを、] 配当 新株 資本 ROE
     利益率 営業利益 リスク 法令 コンプライアンス ガバナンス 内部統制 理念 使命 判断 認識して 考えて 可能性があ 見込 予想 企業価値 従業員 社員
     働き方 中期経営計画 キャッシュ
@@ -41,9 +41,7 @@ TOPICS = (
     Topic(r"(?=.*(?:開発|研究|確立).{0,14}$)", r".*(?:開発|研究|確立).*"),
     Topic(r"(?=.*(?:製造|生産).{0,18}$)", r".*(?:製造|生産).*"),
     Topic(r"(?=.*(?:販売|提供|供給|出荷|発売).{0,12}$)", r".*(?:販売|提供|供給|出荷|発売).*"),
-    Topic(
-        r"(?=.*(?:方針|計画|予定|目指し|めざ|ていきます|てまいります).{0,6}$)", r".*(?:方針|計画|予定|目指).*"
-    ),
+    Topic(r"(?=.*(?:方針|計画|予定|目指し|めざ|ていきます|てまいります).{0,6}$)", r".*(?:方針|計画|予定|目指).*"),
     Topic(r"(?=は)", r".*(?:どのような|どんな)(?:事業|取り組み|活動).*", broad=True),
 )
 
@@ -57,7 +55,7 @@ def claim(sentence: str, names: str) -> str:
         rest = f"は、{found[1]}"
     elif found := re.match(rf"{itself}(の[^、]+は.+)", text):
         rest = found[1]
-    elif OWN_ACT.search(text) and not TOPIC_OF_ITS_OWN.search(text):  # the subject goes without saying
+    elif "を" in text and OWN_ACT.search(text) and not TOPIC_OF_ITS_OWN.search(text):  # the subject goes without saying
         rest = f"は、{text}"
     else:
         return ""
@@ -78,10 +76,9 @@ def terms(text: str) -> list[str]:
 
 
 def proper_names(claim: str) -> list[str]:
-    """Short capitals are more often a technology than a brand."""
     return re.findall(
         r"[「『\"“].+?[」』\"”]|[一-鿿ァ-ヺー]*(?:\(株\)|株式会社|有限公司|研究所)|[ァ-ヺー]+(?:・[ァ-ヺー]+){2,}"
-        r"|(?<![A-Za-z])(?!(?:[A-Z]{2,4}|IoT)(?![A-Za-z]))[A-Z][A-Za-z]+",
+        r"|(?<![A-Za-z])(?!IoT)[A-Z][A-Za-z]+",
         unicodedata.normalize("NFKC", claim),
     )
 
@@ -93,18 +90,20 @@ def name_parts(name: str) -> list[str]:
 JAPANESE = Language(
     code="ja",
     spaced=False,
+    lends_only=False,
     lengths=range(24, 151),
     claim=claim,
     statement=statement,
     option=option,
     terms=terms,
     proper_names=proper_names,
+    actor=re.compile(r"(?<![A-Za-z])([A-Z]{2,5})(?:グループ|事業|部門|社)"),
     name_parts=name_parts,
-    unfit=re.compile(rf"{UNFIT}|[:：※*＊【】〔〕［］①-⑳]|。.|[^\x00-\x7f]\s+[^\x00-\x7f]|自社[はが]|&\w+;"),
+    unfit=re.compile(
+        rf"{UNFIT}|[:：※*＊＜＞®™【】〔〕［］①-⑳]|。.|[^\x00-\x7f]\s+[^\x00-\x7f]|自社(?:では|は|が)|&\w+;"
+    ),
     vague=re.compile(
-        either(
-            "努め 強化 目指 めざ 価値 貢献 成長 推進 競争力 積極 様々 社会 収益 課題 変革 図[りるっ] まいり 戦略"
-        )
+        either("努め 強化 目指 めざ 価値 貢献 成長 推進 競争力 積極 様々 社会 収益 課題 変革 図[りるっ] まいり 戦略")
     ),
     topics=TOPICS,
     interrogative=re.compile("何|なに|どの|どん|どこ|どれ|どう|どちら|誰|だれ|いつ|なぜ|いくつ|いくら"),
