@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from annotation.models import Assignment
+from generation.documents.models import Document
 from generation.items.models import Item
 
 
@@ -24,6 +25,12 @@ class Card:
     @property
     def languages(self) -> list[str]:
         return list(dict.fromkeys(filter(None, (self.source_language, self.language))))
+
+
+def whole_source(assignment: Assignment) -> tuple[str, str]:
+    """The text that the item was drawn from, and its language. A second true option may lie anywhere in it."""
+    document = Document.objects.filter(items__units=assignment.unit_id).first()
+    return (document.business_text, document.language) if document else ("", "")
 
 
 def card_for(assignment: Assignment) -> Card:

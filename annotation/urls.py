@@ -14,6 +14,7 @@ urlpatterns = [
     path("review/<int:study_id>/back/", review.back, name="review-back"),
     path("review/<int:study_id>/back/<uuid:assignment_id>/", review.back, name="review-back"),
     path("review/<int:study_id>/languages/", review.languages, name="review-languages"),
+    path("review/source/<uuid:assignment_id>/", review.source, name="review-source"),
     path("review/judge/<uuid:assignment_id>/", review.judge, name="judge"),
     path("api/studies/<int:study_id>/next/", api.next_item, name="api-next"),
     path("api/assignments/<uuid:assignment_id>/judgment/", api.judgment, name="api-judgment"),

@@ -1,8 +1,9 @@
 """A project's way from filings to a release, and the step to take next."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.urls import reverse
 
 from annotation.studies import with_progress
@@ -25,6 +26,19 @@ class NextStep:
     title: str
     why: str
     url: str
+
+
+def by_country(project: Project) -> list[dict[str, Any]]:
+    documents = project.documents.values("country").annotate(
+        documents=Count("pk"), companies=Count("company", distinct=True)
+    )
+    items = current_items(project).filter(verdict=Verdict.PASSED).values("document__country")
+    counts = {
+        row["document__country"]: row
+        for row in items.annotate(passed=Count("pk"), model_written=Count("pk", filter=~Q(model="")))
+    }
+    none = {"passed": 0, "model_written": 0}
+    return [{**row, **counts.get(row["country"], none)} for row in documents.order_by("-documents", "country")]
 
 
 def overview(project: Project) -> tuple[list[Milestone], NextStep]:

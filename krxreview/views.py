@@ -47,6 +47,7 @@ def overview(request: HttpRequest, project_id: int) -> HttpResponse:
         "project": project,
         "milestones": milestones,
         "has_samples": has_samples(project),
+        "countries": project_overview.by_country(project),
         "next_step": next_step,
         "jobs": project.jobs.exclude(state=Job.State.DONE).order_by("-pk")[:5],
     }

@@ -18,10 +18,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Study",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=100)),
                 ("kind", models.CharField(choices=[("answerability", "Answerability")], max_length=20)),
                 ("rubric", models.JSONField()),
@@ -43,17 +40,13 @@ class Migration(migrations.Migration):
                 (
                     "project",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="studies",
-                        to="projects.project",
+                        on_delete=django.db.models.deletion.PROTECT, related_name="studies", to="projects.project"
                     ),
                 ),
                 (
                     "snapshot",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="studies",
-                        to="items.snapshot",
+                        on_delete=django.db.models.deletion.PROTECT, related_name="studies", to="items.snapshot"
                     ),
                 ),
             ],
@@ -61,27 +54,20 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Seat",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("next_position", models.PositiveIntegerField(default=0)),
                 ("labelled", models.PositiveIntegerField(default=0)),
                 ("unread_languages", models.JSONField(default=list)),
                 (
                     "user",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="seats",
-                        to=settings.AUTH_USER_MODEL,
+                        on_delete=django.db.models.deletion.PROTECT, related_name="seats", to=settings.AUTH_USER_MODEL
                     ),
                 ),
                 (
                     "study",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="seats",
-                        to="annotation.study",
+                        on_delete=django.db.models.deletion.PROTECT, related_name="seats", to="annotation.study"
                     ),
                 ),
             ],
@@ -124,10 +110,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Unit",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("stratum", models.CharField(max_length=20)),
                 ("position", models.PositiveIntegerField()),
                 ("languages", models.CharField(max_length=20)),
@@ -152,10 +135,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Judgment",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("label", models.CharField(max_length=100)),
                 (
                     "source",
@@ -196,17 +176,13 @@ class Migration(migrations.Migration):
                 (
                     "study",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="judgments",
-                        to="annotation.study",
+                        on_delete=django.db.models.deletion.PROTECT, related_name="judgments", to="annotation.study"
                     ),
                 ),
                 (
                     "unit",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="judgments",
-                        to="annotation.unit",
+                        on_delete=django.db.models.deletion.PROTECT, related_name="judgments", to="annotation.unit"
                     ),
                 ),
             ],
@@ -255,17 +231,13 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="assignment",
             constraint=models.UniqueConstraint(
-                condition=models.Q(("state", "returned"), _negated=True),
-                fields=("unit", "slot"),
-                name="one_per_slot",
+                condition=models.Q(("state", "returned"), _negated=True), fields=("unit", "slot"), name="one_per_slot"
             ),
         ),
         migrations.AddConstraint(
             model_name="assignment",
             constraint=models.UniqueConstraint(
-                condition=models.Q(("state", "returned"), _negated=True),
-                fields=("unit", "seat"),
-                name="one_per_person",
+                condition=models.Q(("state", "returned"), _negated=True), fields=("unit", "seat"), name="one_per_person"
             ),
         ),
         migrations.AddConstraint(

@@ -11,9 +11,10 @@ from django.views.decorators.http import require_POST
 
 from annotation import queue
 from annotation.access import joined_study, study_of_assignment
-from annotation.cards import Card, card_for
+from annotation.cards import Card, card_for, whole_source
 from annotation.models import Assignment, Label, Seat
 from core.projects.access import signed_in
+from core.text import language_name
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,13 @@ def back(request: HttpRequest, study_id: int, assignment_id: UUID | None = None)
     return _show(request, screen)
 
 
+@never_cache
+def source(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
+    study, _ = study_of_assignment(signed_in(request), assignment_id)
+    text, language = whole_source(study.assignments.get(pk=assignment_id))
+    return render(request, "annotation/review_source.html", {"text": text, "language": language})
+
+
 @require_POST
 def judge(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
     study, blind = study_of_assignment(signed_in(request), assignment_id)
@@ -102,5 +110,6 @@ def languages(request: HttpRequest, study_id: int) -> HttpResponse:
     with transaction.atomic():
         seat = queue.take_seat(study, signed_in(request))
         queue.set_unread_languages(seat, [*seat.unread_languages, language] if language else [])
-        screen = _screen(seat, blind=blind)
+        notice = f"You get no more items in {language_name(language)}. R undoes that." if language else ""
+        screen = _screen(seat, blind=blind, notice=notice)
     return _show(request, screen)

@@ -1,5 +1,6 @@
 """The life of a job. The database is its record; the broker only wakes workers."""
 
+import math
 from collections import Counter
 
 from django.conf import settings
@@ -17,7 +18,8 @@ def begin(job: Job) -> None:
     while job.stage < len(stages) and not (units := list(stages[job.stage].units(job))):
         job.stage += 1
     if job.stage < len(stages):
-        size = stages[job.stage].batch_size(job)
+        batches = math.ceil(len(units) / stages[job.stage].batch_size(job))
+        size = math.ceil(len(units) / batches)  # even batches, so that workers finish together
         Batch.objects.bulk_create(
             Batch(job=job, position=start // size, units=units[start : start + size])
             for start in range(0, len(units), size)

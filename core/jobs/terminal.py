@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from django.conf import settings
 from django.db import connection
@@ -56,23 +56,28 @@ def showing_progress(job: Job, *, log_steps: bool) -> Iterator[None]:
             thread.join()
 
 
-def see_through(job: Job, *, here: bool, log_steps: bool = False) -> None:
-    """Returns once the job is no longer running. With `here`, this process does the work."""
-    with showing_progress(job, log_steps=log_steps):
-        while Job.objects.filter(pk=job.pk, state=Job.State.RUNNING).exists():
-            if here:
-                run_or_wait(job)
-            else:
-                time.sleep(POLL_SECONDS)
-    job.refresh_from_db()
+def see_through(job: Job, *, here: bool, serving: bool = False) -> None:
+    """Returns once the job is no longer running. Ctrl-C pauses it, so that no later server spends on it unasked.
+
+    With `here`, this process does the work; when `serving`, that of the pages' jobs too.
+    """
+    try:
+        with showing_progress(job, log_steps=serving):
+            while Job.objects.filter(pk=job.pk, state=Job.State.RUNNING).exists():
+                if here:
+                    run_or_wait(None if serving else job)
+                else:
+                    time.sleep(POLL_SECONDS)
+    except KeyboardInterrupt:
+        pause(job, "Stopped from the command line.")
+        raise
+    finally:
+        job.refresh_from_db()
 
 
 def wait_for(job: Job) -> None:
-    try:
+    with suppress(KeyboardInterrupt):
         see_through(job, here=not settings.REDIS_URL)
-    except KeyboardInterrupt:
-        pause(job, "Stopped from the command line.")
-        job.refresh_from_db()
     if job.state == Job.State.PAUSED:
         raise UserError(f"Paused: {job.message} What is finished is kept, and the same command continues the run.")
 

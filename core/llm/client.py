@@ -3,10 +3,13 @@
 import asyncio
 import random
 import re
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
+import httpx2
 import openai
 from django.conf import settings
 from pydantic import BaseModel, Field, ValidationError
@@ -64,16 +67,20 @@ class Declined:
     cause: str
 
 
+_unsupported: dict[Server, set[str]] = defaultdict(set)  # parameters that a model has rejected
+_tls_context = cache(httpx2.create_ssl_context)  # loading the certificates takes longer than many calls
+
+
 class Client:
     def __init__(self, server: Server) -> None:
         self.server = server
-        self.unsupported: set[str] = set()
+        self.unsupported = _unsupported[server]
         self.sdk = openai.AsyncOpenAI(
             base_url=server.base_url,
             api_key=server.api_key,
             max_retries=0,  # the SDK would also retry a spent quota
             timeout=settings.CALL_TIMEOUT_SECONDS,
-            http_client=openai.DefaultAioHttpClient(),
+            http_client=openai.DefaultAioHttpClient(verify=_tls_context()),
         )
 
     async def call(self, request: dict[str, Any]) -> Answered | Declined:

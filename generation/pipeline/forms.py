@@ -28,9 +28,15 @@ class RunForm(forms.Form):
     per_document = forms.IntegerField(label="Items per document", required=False, min_value=1, max_value=1000)
     items = forms.IntegerField(label="Most items in all", required=False, min_value=1, max_value=MOST_ITEMS)
     concurrency = forms.IntegerField(label="Calls at once", required=False, min_value=1, max_value=1000)
-    budget = forms.FloatField(label="Budget, USD", required=False, min_value=0)
     input_price = forms.FloatField(label="USD per million tokens in", required=False, min_value=0)
     output_price = forms.FloatField(label="USD per million tokens out", required=False, min_value=0)
+    budget = forms.FloatField(label="Budget, USD", required=False, min_value=0, help_text="Needs both prices.")
+
+    def details(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in ("recipe", "model")]
+
+    def has_details(self) -> bool:
+        return any(field.value() for field in self.details())
 
     def plan(self, project: Project) -> Plan:
         fields = ("recipe", "model", "language", "per_document", "items")

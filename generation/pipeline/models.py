@@ -10,6 +10,7 @@ class Run(models.Model):
     """One use of a recipe. The model, its concurrency and its budget are on the job."""
 
     job = models.OneToOneField(Job, models.PROTECT, primary_key=True, related_name="run")
+    number = models.PositiveIntegerField()  # within the project
     recipe = models.CharField(max_length=NAME_LENGTH)
     language = models.CharField(max_length=3, blank=True)
     per_document = models.PositiveIntegerField()

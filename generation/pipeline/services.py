@@ -50,8 +50,9 @@ def start_run(
         budget_usd=budget,
         created_by=actor,
     )
-    run = Run.objects.create(job=job, left_out=plan.left_out, signature=plan.signature, **plan.choices)
-    record(plan.project, actor, "started run", f"{run.pk} ({plan.recipe})")
+    number = plan.project.jobs.filter(kind="generate").count()
+    run = Run.objects.create(job=job, number=number, left_out=plan.left_out, signature=plan.signature, **plan.choices)
+    record(plan.project, actor, "started run", f"{run.number} ({plan.recipe})")
     begin(job)
     return run
 

@@ -17,10 +17,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Release",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("version", models.CharField(max_length=40)),
                 ("manifest", models.JSONField()),
                 ("bundle", models.TextField()),
@@ -37,17 +34,13 @@ class Migration(migrations.Migration):
                 (
                     "project",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="releases",
-                        to="projects.project",
+                        on_delete=django.db.models.deletion.PROTECT, related_name="releases", to="projects.project"
                     ),
                 ),
                 (
                     "snapshot",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="releases",
-                        to="items.snapshot",
+                        on_delete=django.db.models.deletion.PROTECT, related_name="releases", to="items.snapshot"
                     ),
                 ),
                 (

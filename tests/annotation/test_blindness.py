@@ -12,6 +12,7 @@ from tests.triggers import unfrozen
 def everything_fetchable(client, study):
     api = Client(headers={"Authorization": f"Token {new_api_token(client.user)}"})
     pages = ["/", f"/review/{study.pk}/", f"/review/{study.pk}/back/"]
+    pages.append(f"/review/source/{client.get(pages[1]).context['card'].assignment}/")
     replies = [client.get(page, headers=headers) for page in pages for headers in ({}, {"HX-Request": "true"})]
     replies.append(api.post(f"/api/studies/{study.pk}/next/"))
     assert {reply.status_code for reply in replies} == {200}

@@ -107,6 +107,11 @@ def test_the_whole_flow(tmp_path, standin, new_page, look):
         first.keyboard.press("2")  # does nothing while the guidelines are open
         first.keyboard.press("Escape")
 
+        first.keyboard.press("s")
+        expect(first.locator("#source-text p").first).to_be_visible()
+        look(first, "whole-source")
+        first.keyboard.press("Escape")
+
         first.context.set_offline(True)
         first.keyboard.press("1")
         expect(first.get_by_text("The server did not confirm that")).to_be_visible()

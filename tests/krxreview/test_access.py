@@ -17,7 +17,7 @@ from tests.factories import add_samples, generate, label_all, make_items
 
 PUBLIC = {"sign-in", "sign-out", "link"}
 ANY_ACCOUNT = {"home", "password"}
-MEMBERS = {"review", "review-back", "review-languages", "judge"}
+MEMBERS = {"review", "review-back", "review-languages", "review-source", "judge"}
 TOKEN_HOLDERS = {"api-next", "api-judgment"}
 ONLY_POST = {"close-study", "pause-job", "resume-job", "revoke-invitations", "demo-switch"}
 

@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -19,6 +21,7 @@ def people(request: HttpRequest, project_id: int) -> HttpResponse:
         "project": project,
         "form": form,
         "new_links": [address + path for path in paths],
+        "only_here": urlsplit(address).hostname in ("127.0.0.1", "localhost", "::1"),
         "link_days": links.LINK_DAYS,
         "open_invitations": links.open_invitations(project).count(),
         "memberships": project.memberships.select_related("user").order_by("role", "user__name"),

@@ -13,10 +13,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Company",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.TextField()),
                 ("named_in", models.PositiveSmallIntegerField(default=0)),
                 ("english_name", models.TextField(blank=True)),
@@ -25,9 +22,7 @@ class Migration(migrations.Migration):
                 (
                     "project",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="companies",
-                        to="projects.project",
+                        on_delete=django.db.models.deletion.PROTECT, related_name="companies", to="projects.project"
                     ),
                 ),
             ],
@@ -35,17 +30,12 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="CompanyKey",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("key", models.TextField()),
                 (
                     "company",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="keys",
-                        to="documents.company",
+                        on_delete=django.db.models.deletion.CASCADE, related_name="keys", to="documents.company"
                     ),
                 ),
                 (
@@ -62,10 +52,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Document",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("digest", models.CharField(max_length=64)),
                 ("file_name", models.TextField()),
                 ("filed_as", models.TextField(blank=True)),
@@ -87,9 +74,7 @@ class Migration(migrations.Migration):
                 (
                     "project",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="documents",
-                        to="projects.project",
+                        on_delete=django.db.models.deletion.PROTECT, related_name="documents", to="projects.project"
                     ),
                 ),
             ],

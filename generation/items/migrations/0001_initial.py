@@ -16,10 +16,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Item",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("digest", models.CharField(max_length=64)),
                 ("key", models.CharField(max_length=64)),
                 ("question", models.TextField()),
@@ -32,10 +29,7 @@ class Migration(migrations.Migration):
                 ("before", models.TextField(blank=True)),
                 ("quote", models.TextField(blank=True)),
                 ("after", models.TextField(blank=True)),
-                (
-                    "verdict",
-                    models.CharField(choices=[("passed", "Passed"), ("rejected", "Rejected")], max_length=10),
-                ),
+                ("verdict", models.CharField(choices=[("passed", "Passed"), ("rejected", "Rejected")], max_length=10)),
                 ("reason", models.TextField(blank=True)),
                 ("advice", models.TextField(blank=True)),
                 ("recipe", models.CharField(max_length=100)),
@@ -54,18 +48,13 @@ class Migration(migrations.Migration):
                 (
                     "project",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="items",
-                        to="projects.project",
+                        on_delete=django.db.models.deletion.PROTECT, related_name="items", to="projects.project"
                     ),
                 ),
                 (
                     "replaced_by",
                     models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="replaces",
-                        to="items.item",
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="replaces", to="items.item"
                     ),
                 ),
             ],
@@ -73,10 +62,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Snapshot",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=100)),
                 ("digest", models.CharField(max_length=64)),
                 ("passed", models.PositiveIntegerField()),
@@ -94,9 +80,7 @@ class Migration(migrations.Migration):
                 (
                     "project",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="snapshots",
-                        to="projects.project",
+                        on_delete=django.db.models.deletion.PROTECT, related_name="snapshots", to="projects.project"
                     ),
                 ),
             ],
@@ -104,10 +88,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="SnapshotItem",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("held_out", models.BooleanField()),
                 (
                     "item",

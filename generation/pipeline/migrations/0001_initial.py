@@ -25,6 +25,7 @@ class Migration(migrations.Migration):
                         to="jobs.job",
                     ),
                 ),
+                ("number", models.PositiveIntegerField()),
                 ("recipe", models.CharField(max_length=100)),
                 ("language", models.CharField(blank=True, max_length=3)),
                 ("per_document", models.PositiveIntegerField()),
@@ -40,10 +41,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Candidate",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("position", models.PositiveIntegerField()),
                 ("start", models.PositiveIntegerField()),
                 ("end", models.PositiveIntegerField()),
@@ -76,9 +74,7 @@ class Migration(migrations.Migration):
                 (
                     "run",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="candidates",
-                        to="pipeline.run",
+                        on_delete=django.db.models.deletion.PROTECT, related_name="candidates", to="pipeline.run"
                     ),
                 ),
             ],

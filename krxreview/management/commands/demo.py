@@ -50,8 +50,10 @@ class Command(ProductCommand):
             return self.say(f"The model has nothing to write about, and the demo carries on. {error}")
         if run is None:
             return None
-        self.say(f"\nMeanwhile, {run.model} writes questions with the {run.recipe} recipe.")
-        see_through(run.job, here=True, log_steps=True)
+        self.say(
+            f"\nMeanwhile, {run.model} writes questions with the {run.recipe} recipe, for up to {run.item_limit} items."
+        )
+        see_through(run.job, here=True, serving=True)
         run.refresh_from_db()
         if run.job.state == Job.State.DONE:
             return self.say(f"{funnel_text(run.job)}\n{checker_note(run)}\nThe model run is finished.")

@@ -1,10 +1,14 @@
 from argparse import ArgumentParser, Namespace
+from importlib import import_module
 
 from django.conf import settings
 from django.db import connections
 
 from core.commands import ProductCommand, add_json
 from core.errors import UserError
+
+# Imported before the fork, so that the processes share them and no job stops to load one.
+PRELOADED = ("core.llm.client", "generation.pipeline.recipes", "rank_bm25", "scipy.sparse")
 
 
 class Command(ProductCommand):
@@ -19,7 +23,9 @@ class Command(ProductCommand):
             raise UserError("A worker needs REDIS_URL. Without it, `serve` and `generate` run jobs themselves.")
         from core.jobs.tasks import app
 
+        for module in PRELOADED:
+            import_module(module)
         connections.close_all()  # each forked process opens its own
         quiet_cluster = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-        self.say("The worker is starting.")
+        self.say("The worker is starting. Ctrl-C stops it.")
         app.worker_main(["--quiet", "worker", f"--concurrency={options.processes}", *quiet_cluster])

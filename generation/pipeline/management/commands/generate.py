@@ -42,7 +42,7 @@ class Command(ProductCommand):
         run.refresh_from_db()
         counts, used = item_counts(run), usage(run.job)
         data = {
-            "run": run.pk,
+            "run": run.number,
             **counts,
             **used,
             "checker_trusted": run.checker_trusted if run.known_items_right is not None else None,
