@@ -19,6 +19,7 @@ class Claim:
     text: str  # the statement without the name in front, so that any company's name fits
     terms: frozenset[str]
     topics: frozenset[Topic]
+    broad_topics: frozenset[Topic]
 
     def repeats(self, other: "Claim") -> bool:
         """Whether the two say much the same, as a sentence does that is retouched from year to year."""
@@ -43,8 +44,10 @@ def claims_in(source: Source, language: Language) -> Iterator[Claim]:
             if len(text) not in language.lengths or not _balanced(text) or language.unfit.search(text):
                 continue
             if not own_name.search(unicodedata.normalize("NFKC", text)):
-                topics = frozenset(topic for topic in language.topics if not topic.broad and topic.stem(text))
-                yield Claim(source, first + start, first + end, text, frozenset(language.terms(text)), topics)
+                topics = frozenset(topic for topic in language.topics if topic.stem(text))
+                broad = frozenset(topic for topic in topics if topic.broad)
+                terms = frozenset(language.terms(text))
+                yield Claim(source, first + start, first + end, text, terms, topics - broad, broad)
 
 
 def _any_of(names: set[str]) -> str:

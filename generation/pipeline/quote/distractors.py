@@ -13,11 +13,6 @@ FOREIGN_MARKS = 2
 YEAR = re.compile(r"(?<![\d,.])(?:19[5-9]\d|20[0-4]\d)(?!\d|,\d)")
 
 
-def can_be_lent(claim: Claim, vocabulary: Vocabulary) -> bool:
-    """Whether it can be said of another company without showing where it came from."""
-    return any(topic.names_others for topic in claim.topics) or not vocabulary.brands(claim)
-
-
 def choose(gold: Claim, similar: Iterable[Claim], vocabulary: Vocabulary) -> list[Claim]:
     """Those on the gold's topic where there are enough, else those of its form; most similar first."""
     on_topic: list[Claim] = []
@@ -27,7 +22,7 @@ def choose(gold: Claim, similar: Iterable[Claim], vocabulary: Vocabulary) -> lis
             (on_topic if claim.topics & gold.topics else others).append(claim)
     chosen = _varied(on_topic, gold)
     if len(chosen) < DISTRACTORS:
-        others.sort(key=lambda claim: claim.text[0] != gold.text[0])
+        others.sort(key=lambda claim: len(claim.broad_topics ^ gold.broad_topics))
         chosen = _varied(on_topic + others, gold)
     return chosen
 
@@ -63,6 +58,6 @@ def _varied(claims: list[Claim], gold: Claim) -> list[Claim]:
                 chosen.append(claim)
                 lent[claim.source.company] += 1
                 longer[side] += 1
-        if len(chosen) > SPARES_EACH_SIDE or (most > 1 and len(chosen) >= DISTRACTORS):
+        if len(chosen) > SPARES_EACH_SIDE or (most > 1 and len(lent) >= DISTRACTORS):
             break
     return chosen

@@ -9,7 +9,7 @@ from generation.pipeline.quote import distractors
 from generation.pipeline.quote.claims import Claim, claims_in
 from generation.pipeline.quote.language import Language
 from generation.pipeline.quote.languages import BY_CODE
-from generation.pipeline.quote.records import DISTRACTORS, Draft, Source
+from generation.pipeline.quote.records import DISTRACTORS, TOO_FEW, Draft, Source
 from generation.pipeline.quote.vocabulary import Vocabulary
 
 COMPANIES_COMPARED = 60  # at a time, which keeps the work in proportion to the number of filings
@@ -39,16 +39,11 @@ def _drafts(sources: list[Source], language: Language, per_document: int) -> Ite
         for claim in claims_in(source, language)
         if _is_specific(claim, vocabulary, language)
     ]
-    lendable = {(c.source.company, c.text): c for c in claims if distractors.can_be_lent(c, vocabulary)}
-    pool = list(lendable.values())
-    # Where no distractor has a brand in it, a gold answer with one would stand out.
-    golds = _share_out(
-        sorted(
-            (c for c in claims if not language.lends_only or distractors.can_be_lent(c, vocabulary)),
-            key=_Merit(pool, vocabulary, language),
-            reverse=True,
-        )
-    )
+    lendable = (c for c in claims if not vocabulary.brands(c) and not language.commonplace.search(c.text))
+    pool = list({(claim.source.company, claim.text): claim for claim in lendable}.values())
+    # No distractor has a brand in it, so a gold answer full of them would stand out.
+    askable = [claim for claim in claims if len(vocabulary.brands(claim)) <= language.most_brands]
+    golds = _share_out(sorted(askable, key=_Merit(pool, vocabulary, language), reverse=True))
     rows = scores([claim.text for claim in pool + golds], range(len(pool), len(pool) + len(golds)))
     kept = dict.fromkeys((source.key for source in sources), 0)
     for gold, row in zip(golds, rows, strict=True):
@@ -59,7 +54,7 @@ def _drafts(sources: list[Source], language: Language, per_document: int) -> Ite
         chosen = distractors.choose(gold, _candidates(gold, ranked), vocabulary)
         name = short_name(source.name)
         wrong = tuple(language.statement(name, distractors.redated(c, source.fiscal_year)) for c in chosen)
-        dropped = "" if len(wrong) >= DISTRACTORS else "Too few distractors from other companies"
+        dropped = "" if len(wrong) >= DISTRACTORS else TOO_FEW
         kept[source.key] += not dropped
         yield Draft(source, gold.start, gold.end, language.statement(name, gold.text), wrong, dropped)
 
@@ -90,9 +85,11 @@ class _Merit:
         lenders = max((len(self._companies[topic] - {claim.source.company}) for topic in claim.topics), default=0)
         return (
             1.5 * min(lenders, DISTRACTORS)
+            + 3 * bool(claim.broad_topics)
             + min(len(self._vocabulary.marks(claim)), 4)
             - 1.5 * len(self._language.vague.findall(claim.text))
-            - 1.5 * (not distractors.can_be_lent(claim, self._vocabulary))
+            - 3 * bool(self._vocabulary.brands(claim))
+            - 2 * bool(self._language.commonplace.search(claim.text))
             - 2 * len(claim.text) / self._language.lengths.stop
         )
 

@@ -27,7 +27,7 @@ class Topic:
 class Language:
     code: str
     spaced: bool  # whether a word can be looked up whole, not as part of a longer run
-    lends_only: bool  # reports are long enough to ask only about claims that could be distractors too
+    most_brands: int  # proper names in a gold answer; fewer where reports offer plenty of claims without
     lengths: range  # of a claim, in characters
     claim: Callable[[str, str], str]  # (sentence, pattern of the company's names) -> claim, or ""
     statement: Callable[[str, str], str]  # (name, claim)
@@ -37,6 +37,7 @@ class Language:
     actor: Pattern  # captures an abbreviation where it is used as the name of a business
     name_parts: Callable[[str], Iterable[str]]  # what a company's brands and subsidiaries are named after
     unfit: Pattern  # leans on its context, or is boilerplate
+    commonplace: Pattern  # true of too many companies to be a distractor
     vague: Pattern  # each match makes a claim less worth asking about
     topics: tuple[Topic, ...]
     interrogative: Pattern

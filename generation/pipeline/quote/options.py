@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from core.hashing import seeded
 from generation.documents.names import short_name
 from generation.pipeline.neighbours import tokens
+from generation.pipeline.quote.balance import balanced
 from generation.pipeline.quote.language import Language, Topic
 from generation.pipeline.quote.languages import BY_CODE
 from generation.pipeline.quote.questions import tied_to_report
-from generation.pipeline.quote.records import DISTRACTORS, Composed
+from generation.pipeline.quote.records import DISTRACTORS, TOO_FEW, Composed
 
 UNANSWERED = "The statement does not answer the question"
 UNMATCHED = "Too few distractors answer the question"
@@ -31,14 +31,14 @@ def compose(
     if written_by_model:
         question, answers, fault = _answers(question, name, claims, rules)
         question, options = tied_to_report(question, fiscal_year, rules), answers or options
-    if len(options) <= DISTRACTORS:
-        fault = "Too few distractors from other companies"
-    return Composed(question, options[0], _balanced(question, options[0], options[1:]), fault)
+    wrong = balanced(question, options[0], options[1:])
+    return Composed(question, options[0], wrong, fault if len(wrong) == DISTRACTORS else TOO_FEW)
 
 
 def _answers(question: str, name: str, claims: list[str], language: Language) -> tuple[str, list[str], str]:
     """The question as it will be asked, the claims that answer it with their stem cut, and any fault."""
-    masked = re.sub(rf"(?i)(?:the )?{re.escape(name)}", "@", question.replace("’", "'")).replace("@' ", "@'s ")
+    masked = re.sub(rf"(?i)(?:the )?{re.escape(name)}", "@", question.replace("’", "'"))
+    masked = re.sub(r"@' ?s? ", "@'s ", masked)
     asked = [(topic, found) for topic in language.topics if (found := re.match(topic.asks, masked, re.IGNORECASE))]
     fault = UNANSWERED if asked else ""
     for topic, found in asked:
@@ -60,7 +60,7 @@ def _free_answers(question: str, name: str, claims: list[str], language: Languag
     about = _about(question.replace(name, " "), language)
     answers = [language.option(claim) for claim in claims if about <= _about(claim, language)]
     if not about or not about <= _about(claims[0], language):
-        return question, [], UNANSWERED if about - _about(claims[0], language) else UNMATCHED
+        return question, [], UNANSWERED
     return (question, answers, "") if len(answers) > DISTRACTORS else (question, [], UNMATCHED)
 
 
@@ -78,14 +78,3 @@ def _cut(claim: str, topic: Topic, language: Language) -> str:
         return language.option(claim)
     answer = claim[stem.end() :]
     return answer[0].upper() + answer[1:] if answer.split()[0].islower() else answer
-
-
-def _balanced(question: str, answer: str, wrong: list[str]) -> tuple[str, ...]:
-    """Four distractors, of which a random number are longer than the answer; else the best come first."""
-    wanted = seeded(question, answer).randint(0, DISTRACTORS)
-    wrong = list(dict.fromkeys(wrong))
-    longer = [option for option in wrong if len(option) > len(answer)]
-    shorter = [option for option in wrong if len(option) <= len(answer)]
-    chosen = longer[:wanted] + shorter[: DISTRACTORS - wanted]
-    chosen += [option for option in wrong if option not in chosen][: DISTRACTORS - len(chosen)]
-    return tuple(option for option in wrong if option in chosen)

@@ -10,7 +10,9 @@ from generation.pipeline.quote.language import Language
 from generation.pipeline.quote.languages import BY_CODE
 
 PROMPTS = Path(__file__).parents[1] / "prompts"
-QUESTION = re.compile(r"^[\W\d]*?(?:(?:question|q|질문|質問)\W+)?(\w.*?(?:[?？]|か。))", re.IGNORECASE | re.MULTILINE)
+QUESTION = re.compile(
+    r"^\W*?(?:\d+[.)] )?\W*?(?:(?:question|q|질문|質問)\W+)?(\w.*?(?:[?？]|か。))", re.IGNORECASE | re.MULTILINE
+)
 PASS_MARK = 0.6
 
 

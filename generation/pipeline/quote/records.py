@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 DISTRACTORS = 4
+TOO_FEW = "Too few distractors from other companies"
 
 
 @dataclass(frozen=True)

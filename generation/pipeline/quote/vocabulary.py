@@ -12,6 +12,7 @@ from generation.pipeline.quote.records import Source
 SHORT_REPORT = 2500  # terms; a longer report repeats the words that its business is about
 TYPICAL = 4  # times as frequent as in the other companies' reports
 CORE = 4  # uses in each report
+CORE_TYPICAL = 2.5
 ABBREVIATION = re.compile(r"[A-Z][A-Z\d]{1,4}s?")
 
 
@@ -54,16 +55,23 @@ class Vocabulary:
     def is_core(self, company: int, term: str) -> bool:
         """Whether the term belongs to the company's trade, even if a rival uses it as much."""
         often = self._counts[company][term] >= CORE * self._reports[company]
-        return often and self._is_more_frequent(company, term, min(TYPICAL, len(self._reports) / 4))
+        return often and self._is_more_frequent(company, term, CORE_TYPICAL)
 
     def uses(self, company: int, term: str) -> bool:
         return term in self._counts[company] or term in self._texts[company]
 
     def brands(self, claim: Claim) -> list[str]:
         """Its proper names, less abbreviations of technologies: any may be a product or a subsidiary."""
+        if any(topic.names_others for topic in claim.topics):
+            return []
         actors = self._actors[claim.source.company]
         names = self._language.proper_names(claim.text)
-        return [name for name in names if name in actors or not ABBREVIATION.fullmatch(name)]
+        return [name for name in names if name in actors or not self._is_common(name)]
+
+    def _is_common(self, name: str) -> bool:
+        # Korean and Japanese reports give capitals to ordinary English words.
+        borrowed = not self._language.spaced and self._users[name.lower()] > 1
+        return borrowed or ABBREVIATION.fullmatch(name) is not None
 
     def _is_more_frequent(self, company: int, term: str, times: float) -> bool:
         share = self._counts[company][term] / self._sizes[company]

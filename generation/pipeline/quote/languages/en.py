@@ -83,7 +83,7 @@ def name_parts(name: str) -> list[str]:
 ENGLISH = Language(
     code="en",
     spaced=True,
-    lends_only=True,
+    most_brands=1,
     lengths=range(35, 251),
     claim=claim,
     statement=statement,
@@ -93,10 +93,12 @@ ENGLISH = Language(
     actor=re.compile(r"\b([A-Z]{2,5})(?:['’]s| [A-Z][a-z]| (?:has|owns|operates|provides|brand|banner|segment))"),
     name_parts=name_parts,
     unfit=re.compile(
-        rf"(?i:\b(?:{en_words.NEEDS_CONTEXT}|{en_words.BOILERPLATE}|ours|ourselves|we|our|you|your)\b)"
+        rf"(?i:\b(?!(?-i:May) \d)(?:{en_words.NEEDS_CONTEXT}|{en_words.BOILERPLATE}|ours|ourselves|we|our|you|your)\b)"
         r"|[:;•·*|$®™\[\]\"“”]|\(\w{1,3}\)|\w- |[a-z\d)A-Z]\. [A-Z][a-z]| [,.]|\b(?:Inc|Corp|Co|No|Ltd|St)\.$"
-        rf"|\b[Tt]he (?!{PLACE}\b|Internet)[A-Z][a-z]+|\bCompany\b|\b\d{{5}}\b| - |--|—"
+        rf"|\b[Tt]he (?!{PLACE}\b|Internet)[A-Z][a-z]+|\bCompany\b"
+        r"|\b\d{5}\b| - |--|—|^'s ability|^ is [a-z]+s (?:of|or|and) "
     ),
+    commonplace=re.compile(rf"\b{en_words.COMMONPLACE}\b"),
     vague=re.compile(rf"\b{en_words.PUFFERY}\b"),
     topics=TOPICS,
     interrogative=re.compile(r"(?i)^(?:\w+ )?(?:what|which|who|whom|where|when|why|how)\b"),

@@ -6,28 +6,35 @@ from generation.pipeline.quote.language import either, words
 
 IRREGULAR = {"are": "is", "have": "has", "do": "does", "were": "was"}
 UNCHANGING = words("""
-    may might could would should
-    will can must had did began became bought brought built chose drew found gave grew held kept led left lost
-    made met paid ran sold sent spent spun took undertook went withdrew won wrote
+    became began bought brought built can cannot chose could did drew found gave grew had held kept led left lost
+    made may met might must paid ran sent should sold spent spun took undertook went will withdrew won would
+    wrote
 """)
 VERBS = words("""
-    are have do acquire add administer allow analyze apply assemble assist attract begin believe bring build
-    buy collect combine compete conduct continue convert coordinate create deliver depend deploy derive develop
-    distribute earn employ enable engage enter establish evaluate expand expect generate give grow hire hold
-    identify implement improve include install integrate intend introduce invest keep maintain make manage
-    manufacture obtain offer operate originate outsource own participate pay perform prepare produce promote
-    protect provide publish pursue raise receive recruit reduce rely resell retain run seek sell send serve
-    bid commit specialize strive take utilize
+    accept achieve acquire adapt add administer advertise advise allow analyze apply are arrange assemble
+    assist attract bake begin believe bid brew bring build buy carry catch collect combine commit compete
+    compress conduct consume continue convert cook coordinate create cultivate deliver depend deploy derive
+    develop dispose distribute do earn employ enable engage ensure enter establish evaluate examine expand
+    expect explore extrude fabricate ferment fill furnish generate give grind grow have hire hold identify
+    implement improve include inspect install insure integrate intend introduce invest keep lend locate
+    maintain make manage manufacture melt negotiate obtain offer operate originate outsource oversee own
+    participate pay perform prepare procure produce promote protect provide publish pursue raise receive
+    recover recruit recycle reduce refurbish rely remove replace represent require resell retain reuse ripen
+    roast run seek sell send serve specialize spend strive submit take teach treat underwrite utilize weave
 """)
 VERBS_OR_NOUNS = words("""
-    aim blend charge contract control design distill dry engineer export finance focus fund harvest help host
-    import lease license market mill mine monitor package partner plan process purchase refine rent repair
-    research service ship source store supply support target test train transport use work
+    aim benefit bill blend book bottle burn cast charge contract control cut design distill drill dry
+    engineer export feed file finance focus form freeze fund handle harvest help host import issue lease
+    license load market mill mine mix mold monitor order pack package partner plan plant print process
+    program pump purchase record refine rent repair report research review schedule service set ship sort
+    source sponsor stamp stock store supply support target test track trade train transport turn use weld
+    work
 """)
 ADVERB = r"(?:(?!(?:supply|apply|rely|comply|fly|multiply)\b)[a-z]+ly|also|now|often|still|both|further|then)"
 OBJECT = either("a an the our its them it their all approximately")
 KNOWN = either(" ".join(VERBS | VERBS_OR_NOUNS))
-FIRST_VERBS = re.compile(rf"((?:{ADVERB} )*)([a-z-]+)\b((?:(?:,? and|,? or|,) (?:{ADVERB} )?{KNOWN}\b)*)")
+NEXT_VERB = rf"(?:,? and|,? or|,) (?:{ADVERB} )?(?!(?:{OBJECT}|in|as|through|at|on|for|with)\b)[a-z]+\b"
+FIRST_VERBS = re.compile(rf"((?:{ADVERB} )*)([a-z-]+)\b((?:{NEXT_VERB})*)")
 JOINED = re.compile(rf"(,| and| but| or) ((?:{ADVERB} )?)(?!(?:and|but|or) )([a-z]+)(?= ({OBJECT}\b)?)")
 OTHER_CLAUSE = re.compile(rf"\b(?:to (?:{ADVERB} )?{KNOWN}|that|which|who|where|when|while|will|can|helps?)\b")
 NOT_A_VERB = re.compile(
@@ -51,7 +58,7 @@ def third_person(predicate: str) -> str:
     first = FIRST_VERBS.match(predicate)
     if not first or first[2] in ("and", "at", "as", "in", "the"):
         return ""
-    chained = re.sub(rf"\b{KNOWN}\b", lambda verb: singular(verb[0]), first[3])
+    chained = re.sub(rf"\b(?!(?:and|or|{ADVERB})\b)[a-z]+", lambda verb: singular(verb[0]), first[3])
     done, rest = first[1] + singular(first[2]) + chained, predicate[first.end() :]
     present = singular(first[2]) != first[2]
     position = 0
