@@ -26,6 +26,7 @@ def statements(language, text):
         ("In May 2021, we opened a second oat mill in Ohio.", "@ in May 2021 opened a second oat mill in Ohio."),
         ("The Company’s silos hold the oats that we buy.", "@'s silos hold the oats that it buys."),
         ('Norvale Foods, Inc. (the "Company") is a miller of organic oats and rye.', "@ is a miller of organic oats and rye."),
+        ("We lead, where oats grow, the trade in rolled oats.", "@ leads, where oats grow, the trade in rolled oats."),
         ("We sell these products to bakers of bagels in Ohio.", None),
         ("We may be unable to buy enough oats after a drought.", None),
         ("We sell the following kinds of oat flour to bakers:", None),

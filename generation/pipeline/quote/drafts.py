@@ -39,7 +39,7 @@ def _drafts(sources: list[Source], language: Language, per_document: int) -> Ite
         for claim in claims_in(source, language)
         if _is_specific(claim, vocabulary, language)
     ]
-    lendable = (c for c in claims if not vocabulary.brands(c) and not language.commonplace.search(c.text))
+    lendable = (claim for claim in claims if _can_be_lent(claim, vocabulary, language))
     pool = list({(claim.source.company, claim.text): claim for claim in lendable}.values())
     # No distractor has a brand in it, so a gold answer full of them would stand out.
     askable = [claim for claim in claims if len(vocabulary.brands(claim)) <= language.most_brands]
@@ -62,7 +62,13 @@ def _drafts(sources: list[Source], language: Language, per_document: int) -> Ite
 def _is_specific(claim: Claim, vocabulary: Vocabulary, language: Language) -> bool:
     """Puffery, or a topic that few reports share, must be made up for with words of the company's own trade."""
     needed = LEAST_MARKS + len(language.vague.findall(claim.text)) + (not claim.topics)
-    return len(vocabulary.marks(claim)) >= needed
+    return len(vocabulary.marks(claim)) >= needed + (not vocabulary.names_its_trade(claim))
+
+
+def _can_be_lent(claim: Claim, vocabulary: Vocabulary, language: Language) -> bool:
+    """Whether it would be false of another company, without showing where it came from."""
+    plain = not vocabulary.brands(claim) and not language.commonplace.search(claim.text)
+    return plain and vocabulary.names_its_trade(claim)
 
 
 def _candidates(gold: Claim, ranked: list[Claim]) -> list[Claim]:

@@ -13,7 +13,7 @@ PROMPTS = Path(__file__).parents[1] / "prompts"
 QUESTION = re.compile(
     r"^\W*?(?:\d+[.)] )?\W*?(?:(?:question|q|질문|質問)\W+)?(\w.*?(?:[?？]|か。))", re.IGNORECASE | re.MULTILINE
 )
-PASS_MARK = 0.6
+PASS_MARK = 0.75
 
 
 def template_question(name: str, fiscal_year: int | None, language: str) -> str:
@@ -54,7 +54,7 @@ def _is_about(statement: str, question: str, language: Language) -> bool:
     said, asked = set(language.terms(statement)), set(language.terms(question))
     return (
         language.interrogative.search(question) is not None
-        and re.split(r"[ ']|[은는의は]", statement)[0][:4] in question
+        and statement[:2] in question  # a statement opens with the company's name
         and len(question) < 1.5 * len(statement)
         and len(asked - said) <= 1
         and len(said - asked) >= len(said) / 3

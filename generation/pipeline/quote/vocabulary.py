@@ -9,7 +9,7 @@ from generation.pipeline.quote.claims import Claim
 from generation.pipeline.quote.language import Language
 from generation.pipeline.quote.records import Source
 
-SHORT_REPORT = 2500  # terms; a longer report repeats the words that its business is about
+SHORT_REPORT = 800  # terms; a longer report repeats the words that its business is about
 TYPICAL = 4  # times as frequent as in the other companies' reports
 CORE = 4  # uses in each report
 CORE_TYPICAL = 2.5
@@ -41,16 +41,20 @@ class Vocabulary:
         """The claim's terms that are typical of its company. A generic claim has none."""
         if claim not in self._marks:
             company = claim.source.company
-            reports = self._reports[company]
-            repeats_itself = self._language.spaced and self._sizes[company] >= SHORT_REPORT * reports
+            least = 2 * self._reports[company] if self._repeats_itself(company) else 1
             self._marks[claim] = frozenset(
                 term
                 for term in claim.terms
-                if self._counts[company][term] >= (2 * reports if repeats_itself else 1)
+                if self._counts[company][term] >= least
                 and self._users[term] <= max(2, (len(self._reports) - 1) / 2)
                 and self._is_more_frequent(company, term, TYPICAL)
             )
         return self._marks[claim]
+
+    def names_its_trade(self, claim: Claim) -> bool:
+        """Rare words are not enough where the reports are long enough to show which words matter."""
+        company = claim.source.company
+        return not self._repeats_itself(company) or any(self.is_core(company, term) for term in self.marks(claim))
 
     def is_core(self, company: int, term: str) -> bool:
         """Whether the term belongs to the company's trade, even if a rival uses it as much."""
@@ -72,6 +76,9 @@ class Vocabulary:
         # Korean and Japanese reports give capitals to ordinary English words.
         borrowed = not self._language.spaced and self._users[name.lower()] > 1
         return borrowed or ABBREVIATION.fullmatch(name) is not None
+
+    def _repeats_itself(self, company: int) -> bool:
+        return self._language.spaced and self._sizes[company] >= SHORT_REPORT * self._reports[company]
 
     def _is_more_frequent(self, company: int, term: str, times: float) -> bool:
         share = self._counts[company][term] / self._sizes[company]

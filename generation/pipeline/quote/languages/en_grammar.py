@@ -33,14 +33,14 @@ VERBS_OR_NOUNS = words("""
 ADVERB = r"(?:(?!(?:supply|apply|rely|comply|fly|multiply)\b)[a-z]+ly|also|now|often|still|both|further|then)"
 OBJECT = either("a an the our its them it their all approximately")
 KNOWN = either(" ".join(VERBS | VERBS_OR_NOUNS))
-NEXT_VERB = rf"(?:,? and|,? or|,) (?:{ADVERB} )?(?!(?:{OBJECT}|in|as|through|at|on|for|with)\b)[a-z]+\b"
+NOT_A_VERB = either("""
+    and or but as in on at to for from with by of through under over into then where which when while both each
+    that because so near about during before after within throughout around outside
+""")
+NEXT_VERB = rf"(?:,? and|,? or|,) (?:{ADVERB} )?(?!(?:{OBJECT}|{NOT_A_VERB}|we)\b|[a-z]+ing\b)[a-z]+\b"
 FIRST_VERBS = re.compile(rf"((?:{ADVERB} )*)([a-z-]+)\b((?:{NEXT_VERB})*)")
 JOINED = re.compile(rf"(,| and| but| or) ((?:{ADVERB} )?)(?!(?:and|but|or) )([a-z]+)(?= ({OBJECT}\b)?)")
 OTHER_CLAUSE = re.compile(rf"\b(?:to (?:{ADVERB} )?{KNOWN}|that|which|who|where|when|while|will|can|helps?)\b")
-NOT_A_VERB = re.compile(
-    r".*(?:s|ed|ing|ly)|and|or|but|in|on|at|to|for|from|with|by|of|through|under|over|into|then|where|which|"
-    r"when|while|both|all|each|that|because|so|near|about|during|before|after|within|throughout|around|outside"
-)
 
 
 def singular(verb: str) -> str:
@@ -67,7 +67,7 @@ def third_person(predicate: str) -> str:
         surely = word in VERBS - {"manufacture"} or (word in VERBS_OR_NOUNS and joined[4])
         if not surely:
             verb_like = word in VERBS_OR_NOUNS or re.search("(?:ate|ize|ify)$", word)
-            if present and (verb_like or (joined[4] and not NOT_A_VERB.fullmatch(word))):
+            if present and (verb_like or (joined[4] and not re.fullmatch(rf".*(?:s|ed|ing|ly)|{NOT_A_VERB}", word))):
                 return ""
         elif not OTHER_CLAUSE.search(before):
             done += rest[position : joined.start(3)] + singular(word)

@@ -52,7 +52,6 @@ def _sells(prepositions: str, asks: str) -> Topic:
         rf" {ADVERB}(?:{VERB},? (?:and )?)*(?:sells|markets|distributes|ships)(?: and {VERB})? "
         rf"(?:its (?:[\w-]+ ){{1,4}}?)?{ADVERB}(?={either(prepositions)} )",
         asks,
-        names_others=True,
     )
 
 

@@ -99,4 +99,5 @@ PUFFERY = either(r"""
 COMMONPLACE = either(r"""
     sales_(?:force|offices?|representatives|organization|personnel|staff) direct_sales marketing advertis\w+
     engineers recycl\w+ environmental customer_(?:service|support) technical_support versions_of_its
+    acquisitions variety_of_ways will_continue internal_network manufactures_its_products
 """)

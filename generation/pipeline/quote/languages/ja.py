@@ -112,7 +112,9 @@ JAPANESE = Language(
 """)
     ),
     topics=TOPICS,
-    interrogative=re.compile("何|なに|どの|どん|どこ|どれ|どう|どちら|誰|だれ|いつ|なぜ|いくつ|いくら"),
+    interrogative=re.compile(
+        "(?:何|なに|ど[のんこれう]|どちら|誰|だれ|いつ|なぜ|いく[つら]).*(?:ます|ました|です|でした|でしょう)か"
+    ),
     question_words=re.compile("何|[ぁ-ん]"),
     question_mark="。",
     template="{name}の{report}に記載されている内容はどれですか。",
