@@ -5,9 +5,7 @@ from generation.pipeline.rules import broken_rule
 ITEM = {
     "question": "Where does Norvale Foods mill its oats?",
     "answer": "Norvale Foods mills its oats at two plants in Manitoba.",
-    "distractors": [
-        f"Norvale Foods mills its oats in {place}." for place in ("Ohio", "Peru", "Fife", "Oslo")
-    ],
+    "distractors": [f"Norvale Foods mills its oats in {place}." for place in ("Ohio", "Peru", "Fife", "Oslo")],
     "aliases": ["Norvale Foods, Inc.", "Norvale Foods", "노베일식품", "ノーベイル食品"],
     "language": "en",
 }

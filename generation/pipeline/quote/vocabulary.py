@@ -9,7 +9,8 @@ from generation.pipeline.quote.claims import Claim
 from generation.pipeline.quote.language import Language
 from generation.pipeline.quote.records import Source
 
-SHORT_REPORT = 800  # terms; a longer report repeats the words that its business is about
+SHORT_REPORT = 800  # terms; a longer report repeats the few words that its business is about
+LONG_REPORT = 2500  # in a longer one, a word that is used once is there by chance
 TYPICAL = 4  # times as frequent as in the other companies' reports
 CORE = 4  # uses in each report
 CORE_TYPICAL = 2.5
@@ -41,7 +42,7 @@ class Vocabulary:
         """The claim's terms that are typical of its company. A generic claim has none."""
         if claim not in self._marks:
             company = claim.source.company
-            least = 2 * self._reports[company] if self._repeats_itself(company) else 1
+            least = 2 * self._reports[company] if self._reports_exceed(company, LONG_REPORT) else 1
             self._marks[claim] = frozenset(
                 term
                 for term in claim.terms
@@ -54,7 +55,9 @@ class Vocabulary:
     def names_its_trade(self, claim: Claim) -> bool:
         """Rare words are not enough where the reports are long enough to show which words matter."""
         company = claim.source.company
-        return not self._repeats_itself(company) or any(self.is_core(company, term) for term in self.marks(claim))
+        return not self._reports_exceed(company, SHORT_REPORT) or any(
+            self.is_core(company, term) for term in self.marks(claim)
+        )
 
     def is_core(self, company: int, term: str) -> bool:
         """Whether the term belongs to the company's trade, even if a rival uses it as much."""
@@ -77,8 +80,8 @@ class Vocabulary:
         borrowed = not self._language.spaced and self._users[name.lower()] > 1
         return borrowed or ABBREVIATION.fullmatch(name) is not None
 
-    def _repeats_itself(self, company: int) -> bool:
-        return self._language.spaced and self._sizes[company] >= SHORT_REPORT * self._reports[company]
+    def _reports_exceed(self, company: int, terms: int) -> bool:
+        return self._language.spaced and self._sizes[company] >= terms * self._reports[company]
 
     def _is_more_frequent(self, company: int, term: str, times: float) -> bool:
         share = self._counts[company][term] / self._sizes[company]
