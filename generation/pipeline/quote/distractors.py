@@ -10,7 +10,7 @@ from generation.pipeline.quote.vocabulary import Vocabulary
 
 SPARES_EACH_SIDE = 6  # shorter and longer than the gold, so that `compose` can hide its length
 FOREIGN_MARKS = 2
-YEAR = re.compile(r"(?<![\d,.])(?:19[5-9]\d|20[0-4]\d)(?!\d|,\d)")
+YEAR = re.compile(r"(?<![\d,.])(?:19[5-9]\d|20[0-4]\d)(?!\d|,\d|'?s)")
 
 
 def choose(gold: Claim, similar: Iterable[Claim], vocabulary: Vocabulary) -> list[Claim]:

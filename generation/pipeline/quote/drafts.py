@@ -60,15 +60,16 @@ def _drafts(sources: list[Source], language: Language, per_document: int) -> Ite
 
 
 def _is_specific(claim: Claim, vocabulary: Vocabulary, language: Language) -> bool:
-    """Puffery, or a topic that few reports share, must be made up for with words of the company's own trade."""
+    """Puffery, a commonplace or an unusual topic must be made up for with words typical of the company."""
     needed = LEAST_MARKS + len(language.vague.findall(claim.text)) + (not claim.topics)
+    needed += 2 * bool(language.commonplace.search(claim.text))
     return len(vocabulary.marks(claim)) >= needed + (not vocabulary.names_its_trade(claim))
 
 
 def _can_be_lent(claim: Claim, vocabulary: Vocabulary, language: Language) -> bool:
     """Whether it would be false of another company, without showing where it came from."""
-    plain = not vocabulary.brands(claim) and not language.commonplace.search(claim.text)
-    return plain and vocabulary.names_its_trade(claim)
+    plain = not vocabulary.brands(claim) and len(language.vague.findall(claim.text)) <= 1
+    return plain and not language.commonplace.search(claim.text) and vocabulary.names_its_trade(claim)
 
 
 def _candidates(gold: Claim, ranked: list[Claim]) -> list[Claim]:
@@ -95,7 +96,6 @@ class _Merit:
             + min(len(self._vocabulary.marks(claim)), 4)
             - 1.5 * len(self._language.vague.findall(claim.text))
             - 3 * bool(self._vocabulary.brands(claim))
-            - 2 * bool(self._language.commonplace.search(claim.text))
             - 2 * len(claim.text) / self._language.lengths.stop
         )
 

@@ -20,7 +20,7 @@ NOUN_PHRASE = (
 )
 MAIN = r"(?:(?:main|principal|primary|major|largest|key|current|direct|significant|target|core|typical) )*"
 WHAT = r"what(?: (?:kinds?|types?|sorts?) of)?"
-MAKES = "manufacture make produce design develop build process assemble fabricate grow create"
+MAKES = "manufacture make produce design develop build process assemble fabricate grow"
 PROVIDES, SELLS = "provide offer supply deliver", "sell market distribute"
 MAKERS, PROVIDERS, SELLERS = "maker manufacturer producer developer", "provider supplier", "distributor marketer"
 PREMISES = "facilities assets businesses properties"
