@@ -1,9 +1,12 @@
+from typing import Any
+
 from django import forms
 
-from annotation.models import Study
-from annotation.studies import OVERLAP, PER_STRATUM, Sample, create_study
-from core.projects.models import Project, User
+from annotation.studies import OVERLAP, PER_STRATUM, Sample
+from core.jobs.models import Job
+from core.projects.models import Project
 from core.text import NAME_LENGTH
+from generation.pipeline.models import Run
 
 
 class StudyForm(forms.Form):
@@ -30,5 +33,19 @@ class StudyForm(forms.Form):
             raise forms.ValidationError("Give a whole number of at least 1, or all.")
         return int(sample)
 
-    def create(self, project: Project, *, snapshot: str | None = None, actor: User | None = None) -> Study:
-        return create_study(project=project, snapshot=snapshot, actor=actor, **self.cleaned_data)
+
+class StudyPageForm(StudyForm):
+    source = forms.ChoiceField(label="Sample from", required=False)
+
+    def __init__(self, project: Project, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        runs = Run.objects.filter(job__project=project, job__state=Job.State.DONE).select_related("job")
+        self.fields["source"].choices = [  # type: ignore[attr-defined]
+            ("", "The current items"),
+            *((f"run:{run.number}", f"Run {run.number}: {run.recipe}, {run.model or 'no model'}") for run in runs),
+            *((f"snapshot:{name}", name) for name in project.snapshots.values_list("name", flat=True)),
+        ]
+
+    def clean(self) -> dict[str, Any]:
+        kind, _, which = self.cleaned_data.pop("source", "").partition(":")
+        return self.cleaned_data | ({kind: int(which) if kind == "run" else which} if kind else {})

@@ -1,17 +1,15 @@
 """Reading the labels that stand, and what they make of each item."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from annotation.models import Judgment, Label, Study
 from core.projects.models import Project
 from core.tables import Table
-from generation.items.models import PUBLIC_ID_LENGTH
+from generation.items.models import PUBLIC_ID_LENGTH, Verdict
 
 Finding = Literal["good", "bad", "split"]
 
@@ -35,10 +33,15 @@ def finding(labels: Sequence[str]) -> Finding:
     return "split" if Label.ANSWERABLE in labels else "bad"
 
 
-def faulted_items(project: Project) -> QuerySet[Judgment, int]:
-    """The items that anyone, in any study, holds to be unanswerable."""
+def faulted(project: Project) -> Q:
+    """Selects the items that anyone, in any study, holds to be unanswerable, in every revision.
+
+    A rewrite that quality control rejected as well taints only its own wording.
+    """
     judgments = standing(Judgment.objects.filter(study__project=project, label=Label.UNANSWERABLE))
-    return judgments.values_list("unit__item", flat=True)
+    passed = judgments.filter(unit__item__verdict=Verdict.PASSED)
+    same_wording = Q(key__in=judgments.values("unit__item__key"), question__in=judgments.values("unit__item__question"))
+    return Q(key__in=passed.values("unit__item__key")) | same_wording
 
 
 def label_table(judgments: QuerySet[Judgment]) -> Table:

@@ -1,4 +1,4 @@
-"""An answerability study's report. docs/method.md defines each figure."""
+"""An answerability study's report. docs/review.md defines each figure."""
 
 from collections import Counter
 from dataclasses import asdict, dataclass
@@ -116,8 +116,9 @@ class Report:
     @property
     def shares(self) -> list[Rate]:
         total = self.confusion.total
+        sampled = tuple(stratum for stratum, size in self.study.sample.items() if size)
         return [
-            Rate(cell, CELL_TITLES[cell], "", wilson(count, total), count, total)
+            Rate(cell, CELL_TITLES[cell], "", wilson(count, total) if cell.startswith(sampled) else None, count, total)
             for cell, count in asdict(self.confusion).items()
         ]
 

@@ -16,7 +16,8 @@ from core.projects.models import Project, User
 from core.projects.services import lock, record
 from core.text import clean_name
 from generation.items.models import Snapshot, Verdict
-from generation.items.snapshots import items_of, snapshot_or_current
+from generation.items.snapshots import freeze, items_of, snapshot_or_current
+from generation.pipeline.services import run_with_items
 
 PER_STRATUM = 100
 OVERLAP = 2
@@ -41,6 +42,7 @@ def create_study(
     project: Project,
     name: str,
     snapshot: str | None = None,
+    run: int | None = None,
     sample: Sample = None,
     overlap: int = OVERLAP,
     actor: User | None = None,
@@ -49,7 +51,10 @@ def create_study(
     lock(project)
     if project.studies.filter(name=name).exists():
         raise UserError(f"A study named {name!r} exists already.")
-    frozen = snapshot_or_current(project, snapshot, actor)
+    if run:
+        frozen = freeze(project=project, only=run_with_items(project, run).items, actor=actor)
+    else:
+        frozen = snapshot_or_current(project, snapshot, actor)
     sizes = stratum_sizes(frozen, sample)
     seed = secrets.token_hex(32)  # drawn last, so that nobody can fit the plan to it
     study = project.studies.create(

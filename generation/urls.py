@@ -10,6 +10,7 @@ urlpatterns = [
     path("documents/<int:document_id>/", documents.document, name="document"),
     path("projects/<int:project_id>/runs/", pipeline.runs, name="runs"),
     path("runs/<int:run_id>/", pipeline.run, name="run"),
+    path("runs/<int:run_id>/items/", pipeline.run_items, name="run-items"),
     path("projects/<int:project_id>/items/", items.items, name="items"),
     path("items/<int:item_id>/", items.item, name="item"),
 ]

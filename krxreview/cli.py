@@ -31,9 +31,12 @@ def main() -> None:
 
         print(version("krxreview"))
     elif name in COMMANDS:
-        from django.core.management import execute_from_command_line
-
         os.environ["DJANGO_SETTINGS_MODULE"] = "krxreview.settings"
-        execute_from_command_line(["krxreview", *sys.argv[1:]])
+        try:
+            from django.core.management import execute_from_command_line
+
+            execute_from_command_line(["krxreview", *sys.argv[1:]])
+        except KeyboardInterrupt:  # while Django was loading
+            sys.exit(130)
     else:
         sys.exit(f"There is no command {name!r}. Choose from: {', '.join(COMMANDS)}.")

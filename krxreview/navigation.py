@@ -6,7 +6,7 @@ register = template.Library()
 TABS = {  # title -> its page, then the pages below it
     "Overview": ("overview",),
     "Documents": ("documents", "document", "upload"),
-    "Generate": ("runs", "run"),
+    "Generate": ("runs", "run", "run-items"),
     "Items": ("items", "item"),
     "Studies": ("studies", "study"),
     "People": ("people",),

@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
 from core.errors import UserError
@@ -62,10 +62,10 @@ def web_server(*, host: str, port: int, address: str, workers: int, env: Mapping
         _wait_until_listening(child, EVERY_ADDRESS.get(host, host), port)
         remember_address(address)
         threading.Thread(target=interrupt_if_it_dies, daemon=True).start()
-        yield
-    except KeyboardInterrupt:
+        with suppress(KeyboardInterrupt):
+            yield
         if child.poll() is not None:
-            raise UserError("The web server stopped unexpectedly.") from None
+            raise UserError("The web server stopped unexpectedly.")
     finally:
         stopping.set()
         child.terminate()

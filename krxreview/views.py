@@ -15,7 +15,6 @@ from core.projects.forms import ProjectForm
 from core.projects.services import create_project
 from core.web import errors_on, submitted
 from krxreview import overview as project_overview
-from krxreview.demo.setup import has_samples
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -46,7 +45,6 @@ def overview(request: HttpRequest, project_id: int) -> HttpResponse:
     context = {
         "project": project,
         "milestones": milestones,
-        "has_samples": has_samples(project),
         "countries": project_overview.by_country(project),
         "next_step": next_step,
         "jobs": project.jobs.exclude(state=Job.State.DONE).order_by("-pk")[:5],

@@ -2,14 +2,15 @@
 
 import hashlib
 import json
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from django.template.loader import render_to_string
 
 from annotation import figures
-from annotation.labels import faulted_items
-from annotation.report import Report
+from annotation.labels import faulted
+from annotation.report import Report, report_on
 from core.errors import UserError
 from core.tables import write_table
 from generation.items.bank import item_table
@@ -23,15 +24,13 @@ FORMAT = 1
 def write_bundle(folder: Path, *, version: str, snapshot: Snapshot, report: Report | None) -> dict[str, Any]:
     """Returns the manifest."""
     project = snapshot.project
-    faulted = faulted_items(project)
+    bad = faulted(project)
     passed = items_of(snapshot).filter(verdict=Verdict.PASSED)
-    removed = sorted(
-        digest[:PUBLIC_ID_LENGTH] for digest in passed.filter(pk__in=faulted).values_list("digest", flat=True)
-    )
+    removed = sorted(digest[:PUBLIC_ID_LENGTH] for digest in passed.filter(bad).values_list("digest", flat=True))
     (folder / "data").mkdir()
     counts = {}
     for split, held_out in (("test", False), ("dev", True)):
-        shipped = items_of(snapshot, held_out=held_out).filter(verdict=Verdict.PASSED).exclude(pk__in=faulted)
+        shipped = items_of(snapshot, held_out=held_out).filter(verdict=Verdict.PASSED).exclude(bad)
         with (folder / "data" / f"{split}.jsonl").open("wb") as file:
             counts[split] = write_table(item_table(shipped), "jsonl", file)
     if not counts["test"]:
@@ -45,12 +44,20 @@ def write_bundle(folder: Path, *, version: str, snapshot: Snapshot, report: Repo
         for name in figures.FIGURES:
             (folder / "figures" / f"{name}.png").write_bytes(figures.draw(report, name, "png"))
 
+    # Each audit has its own 5% chance of flattering the items, so a reader must know of them all.
+    other_audits = [
+        {"study": study.name, "same_snapshot": study.snapshot_id == snapshot.pk, **asdict(report_on(study).confusion)}
+        for study in project.studies.order_by("pk")
+        if study != (report and report.study) and study.judgments.exists()
+    ]
     manifest = {
         "format": FORMAT,
         "project": project.name,
         "version": version,
         "audit": "none" if report is None else "complete" if report.complete else "partial",
         "self_reviewed": bool(report and report.self_reviewed),
+        "other_audits": other_audits,
+        "note": project.note,
         "snapshot": snapshot.digest,
         "items": counts,
         "removed": removed,

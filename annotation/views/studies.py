@@ -7,23 +7,24 @@ from django.views.decorators.http import require_POST
 
 from annotation import figures
 from annotation.access import administered_study
-from annotation.forms import StudyForm
+from annotation.forms import StudyPageForm
 from annotation.labels import label_table
 from annotation.report import report_on
-from annotation.studies import close_study, with_progress
+from annotation.studies import close_study, create_study, with_progress
 from core.projects.access import administered_project, signed_in
 from core.web import errors_on, submitted, table_download
 
 
 def studies(request: HttpRequest, project_id: int) -> HttpResponse:
     project = administered_project(request, project_id)
-    form = StudyForm(submitted(request), initial={"name": f"Audit {project.studies.count() + 1}"})
+    initial = {"name": f"Audit {project.studies.count() + 1}", "source": request.GET.get("source")}
+    form = StudyPageForm(project, submitted(request), initial=initial)
     if form.is_valid():
         with errors_on(form):
-            study = form.create(project, snapshot=request.POST.get("snapshot"), actor=signed_in(request))
+            study = create_study(project=project, actor=signed_in(request), **form.cleaned_data)
             return redirect("study", study.pk)
     context = {"project": project, "form": form, "studies": with_progress(project)}
-    return render(request, "annotation/studies.html", context | {"snapshots": project.snapshots.order_by("-pk")})
+    return render(request, "annotation/studies.html", context)
 
 
 def study(request: HttpRequest, study_id: int) -> HttpResponse:

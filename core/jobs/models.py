@@ -35,6 +35,7 @@ class Batch(models.Model):
     units = models.JSONField()
     lease = models.UUIDField(null=True)
     leased_until = models.DateTimeField(default=timezone.now)  # moved on by the holder's heartbeat
+    skip_failures = models.BooleanField(default=False)  # give up on what keeps failing, rather than pause
     crashes = models.PositiveSmallIntegerField(default=0)
 
     class Meta:

@@ -55,7 +55,10 @@ def pause(job: Job, cause: str) -> None:
     Job.objects.filter(pk=job.pk, state=Job.State.RUNNING).update(state=Job.State.PAUSED, message=cause)
 
 
-def resume(job: Job) -> None:
+def resume(job: Job, *, skip_failures: bool = False) -> None:
+    """Skipping holds for one batch, so that an outage cannot cost the whole job."""
+    if skip_failures and (stuck := job.batches.order_by("position").first()):
+        job.batches.filter(pk=stuck.pk).update(skip_failures=True)
     Job.objects.filter(pk=job.pk, state=Job.State.PAUSED).update(state=Job.State.RUNNING, message="")
     transaction.on_commit(_wake_workers)
 

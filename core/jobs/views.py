@@ -27,5 +27,5 @@ def pause(request: HttpRequest, job_id: int) -> HttpResponse:
 
 @require_POST
 def resume(request: HttpRequest, job_id: int) -> HttpResponse:
-    services.resume(_administered_job(request, job_id))
+    services.resume(_administered_job(request, job_id), skip_failures="skip" in request.POST)
     return HttpResponseClientRefresh()

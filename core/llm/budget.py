@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import F
+from django.db.models import Count, F, Sum
 
 from core.jobs.models import Job
 from core.llm.models import Call
@@ -25,10 +25,19 @@ def price_of(job: Job) -> Price | None:
     return Price(*job.params["price"]) if job.params.get("price") else None
 
 
+def usage(job: Job) -> dict[str, Any]:
+    """What the job paid for. Replies that it found stored are not counted."""
+    totals = job.calls.aggregate(
+        calls=Count("pk"), input_tokens=Sum("input_tokens", default=0), output_tokens=Sum("output_tokens", default=0)
+    )
+    price = price_of(job)
+    return totals | {"cost_usd": price.of(totals["input_tokens"], totals["output_tokens"]) if price else None}
+
+
 class Budget:
     def __init__(self, job: Job) -> None:
         self.job = Job.objects.filter(pk=job.pk)
-        self.price = price_of(job) if job.budget_usd is not None else None
+        self.price = None if job.budget_usd is None else Price(*job.params["price"])
 
     def _worst_case(self, price: Price, request: dict[str, Any]) -> float:
         # No token is shorter than a byte.
@@ -39,6 +48,13 @@ class Budget:
             return True
         after = F("committed_usd") + self._worst_case(self.price, request)
         return bool(self.job.filter(budget_usd__gte=after).update(committed_usd=after))
+
+    def shortfall(self) -> str:
+        job = self.job.get()
+        spent = usage(job)["cost_usd"]
+        held = job.committed_usd - spent
+        unknown = f", and ${held:.4f} is held for calls whose cost is unknown" if held >= 0.0001 else ""
+        return f"The next call could pass the budget of ${job.budget_usd:g}: ${spent:.4f} is spent{unknown}. Raise it."
 
     def settle(self, request: dict[str, Any], call: Call | None) -> None:
         """Gives back what the call did not use. Where the endpoint reports no usage, the worst case stands."""

@@ -67,6 +67,10 @@ class Declined:
     cause: str
 
 
+class Unavailable(UserError):
+    """Every attempt at a call failed."""
+
+
 _unsupported: dict[Server, set[str]] = defaultdict(set)  # parameters that a model has rejected
 _tls_context = cache(httpx2.create_ssl_context)  # loading the certificates takes longer than many calls
 
@@ -108,7 +112,7 @@ class Client:
                     wait = max(wait, min(asked, LONGEST_RETRY_AFTER_SECONDS))
             if attempt < ATTEMPTS:
                 await asyncio.sleep(wait * random.uniform(1, 1.25))
-        raise UserError(f"The model's endpoint failed {ATTEMPTS} times in a row: {cause}.")
+        raise Unavailable(f"The model's endpoint failed {ATTEMPTS} times in a row: {cause}.")
 
     async def _send(self, request: dict[str, Any]) -> Answered:
         sent = {"model": self.server.model, **request}
@@ -128,7 +132,10 @@ class Client:
         return Answered(sent, Completion.model_validate(body))
 
     def _describe(self, error: openai.APIStatusError) -> str:
-        detail = error.body.get("message") if isinstance(error.body, dict) else None
+        body = error.body[0] if isinstance(error.body, list) and error.body else error.body
+        while isinstance(body, dict):  # servers nest the message in different ways
+            body = body.get("message") or body.get("error") or body.get("detail")
+        detail = None if str(body).lstrip().startswith("<") else body
         return f"HTTP {error.status_code}" + (f": {self._hide_key(detail)}" if detail else "")
 
     def _hide_key(self, text: object) -> str:

@@ -12,7 +12,8 @@ NOT_NEEDED = ["*/*", "consolidated*", "trainer_state.json", "*_results.json"]
 
 
 def download(repo: str, folder: Path) -> None:
-    from huggingface_hub import HfApi, errors, snapshot_download
+    from huggingface_hub import HfApi, errors, hf_hub_download
+    from huggingface_hub.utils import filter_repo_objects
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
@@ -22,7 +23,10 @@ def download(repo: str, folder: Path) -> None:
             files = HfApi().model_info(repo, timeout=10).siblings or []
             if not any(file.rfilename.endswith(".safetensors") for file in files):
                 raise UserError(f"{repo} has no safetensors weights, which Ollama needs.")
-            snapshot_download(repo, local_dir=folder, allow_patterns=NEEDED, ignore_patterns=NOT_NEEDED)
+            # One by one in this thread, which Ctrl-C can stop; `snapshot_download` would finish its file first.
+            names = [file.rfilename for file in files]
+            for name in filter_repo_objects(names, allow_patterns=NEEDED, ignore_patterns=NOT_NEEDED):
+                hf_hub_download(repo, name, local_dir=folder)
     except UserError:
         raise
     except errors.HFValidationError as error:

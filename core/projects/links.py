@@ -75,8 +75,9 @@ def spend(link: Link, *, user: User | None = None, name: str = "", password: str
     assert link.project
     user = user or create_user(name=name, password=password)
     at_least_as_high = Role.values[Role.values.index(link.role) :]
-    if not user.memberships.filter(project=link.project, role__in=at_least_as_high).exists():
-        set_role(project=link.project, user=user, role=link.role, actor=user)
+    if user.is_superuser or user.memberships.filter(project=link.project, role__in=at_least_as_high).exists():
+        raise UserError("You are in this project already. Pass the link on, or open it in a private window.")
+    set_role(project=link.project, user=user, role=link.role, actor=user)
     return user
 
 

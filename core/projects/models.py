@@ -24,6 +24,7 @@ class User(AbstractBaseUser):
 
 class Project(models.Model):
     name = models.CharField(max_length=NAME_LENGTH)
+    note = models.TextField(blank=True)  # what a reader of its releases must know
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

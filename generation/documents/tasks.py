@@ -32,17 +32,19 @@ def _read_upload(lease: Lease) -> Outcome:
     job, ((name, path),) = lease.job, lease.units
     with default_storage.open(path) as stream:
         filings = read_file(name, cast(BinaryIO, stream.file))
-        result = ingest(project=job.project, filings=filings, stated=job.params["stated"], actor=job.created_by)
+        result = ingest(
+            project=job.project,
+            filings=filings,
+            stated=job.params["stated"],
+            alone=len(job.params["uploads"]) == 1,
+            actor=job.created_by,
+        )
     return Outcome(
         save=lambda: transaction.on_commit(lambda: default_storage.delete(path)),
         kept=result.added,
         dropped=Counter(f"{failure['file']}: {failure['cause']}" for failure in result.unreadable),
-        notes=Counter(
-            {
-                "already in the project": result.known,
-                "without a company: upload again and state it": len(result.without_company),
-            }
-        ),
+        notes=Counter({"already in the project": result.known})
+        + Counter(f"{name} names no company: upload it again and state one" for name in result.without_company),
     )
 
 

@@ -10,7 +10,7 @@ from core.hashing import digest
 from core.projects.models import Project
 from core.projects.services import lock
 from core.tables import Table
-from generation.items.models import PUBLIC_ID_LENGTH, Item
+from generation.items.models import PUBLIC_ID_LENGTH, Item, Verdict
 
 COLUMNS = {
     "id": "digest",
@@ -38,28 +38,40 @@ def current_items(project: Project) -> QuerySet[Item]:
 def add_items(project: Project, items: Sequence[Item]) -> list[Item]:
     """Returns the stored item for each. Call it in a transaction.
 
-    One that the bank has already, in any order of its options, is not added again. A new revision replaces
-    those with its key and verdict, so a rejected rewrite never displaces an item that passed.
+    One that the bank has already, in any order of its options, is not added again. Of the revisions with one key,
+    one is current, so that a study never meets the same item in both strata.
     """
     lock(project)
     revisions: dict[str, list[Item]] = defaultdict(list)
     for known in project.items.filter(key__in={item.key for item in items}):
         revisions[known.key].append(known)
-    stored, replaced = [], []
+    stored, replaced = [], {}
     for item in items:
-        twin = next((known for known in revisions[item.key] if _content(known) == _content(item)), None)
-        if twin is None:
-            item.project, item.choice_count = project, len(item.choices)
-            item.digest = digest(item.key, item.question, item.choices, item.answer, item.quote)
-            for earlier in revisions[item.key]:
-                if earlier.verdict == item.verdict and earlier.replaced_by_id is None and earlier.pk:
-                    earlier.replaced_by = item
-                    replaced.append(earlier)
-            revisions[item.key].append(item)
+        known_ones = revisions[item.key]
+        twin = next((one for one in known_ones if (_content(one), one.verdict) == (_content(item), item.verdict)), None)
         stored.append(twin or item)
+        if twin:
+            continue
+        item.project, item.choice_count = project, len(item.choices)
+        item.digest = digest(item.key, item.question, item.choices, item.answer, item.quote, item.verdict)
+        for current in (one for one in known_ones if one.replaced_by_id is None and one.digest not in replaced):
+            loser, winner = (current, item) if _supersedes(item, current) else (item, current)
+            replaced[loser.digest] = loser, winner
+        known_ones.append(item)
     Item.objects.bulk_create([item for item in items if item.digest])
-    Item.objects.bulk_update(replaced, ["replaced_by"])
+    for loser, winner in replaced.values():
+        loser.replaced_by = winner
+    Item.objects.bulk_update([loser for loser, _ in replaced.values()], ["replaced_by"], batch_size=500)
     return stored
+
+
+def _supersedes(new: Item, current: Item) -> bool:
+    """A failed rewrite never displaces an item that passed, nor a template one that a model wrote."""
+
+    def worth(item: Item) -> tuple[bool, bool]:
+        return item.verdict == Verdict.PASSED, bool(item.model)
+
+    return _content(new) == _content(current) or worth(new) >= worth(current)
 
 
 def _content(item: Item) -> tuple[object, ...]:

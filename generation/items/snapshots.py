@@ -19,14 +19,16 @@ SHOTS = 3
 
 
 @transaction.atomic
-def freeze(*, project: Project, name: str | None = None, actor: User | None = None) -> Snapshot:
-    """Without a name, an existing snapshot of the same items is returned."""
+def freeze(
+    *, project: Project, name: str | None = None, only: QuerySet[Item] | None = None, actor: User | None = None
+) -> Snapshot:
+    """The current items, unless `only` gives others. Without a name, an equal snapshot is reused."""
     lock(project)
     taken = set(project.snapshots.values_list("name", flat=True))
     if name is not None and (name := clean_name(name, "snapshot")) in taken:
         raise UserError(f"A snapshot named {name!r} exists already.")
     fields = ("pk", "digest", "verdict", "document__company", "document__company__name")
-    items = sorted(current_items(project).values_list(*fields), key=lambda item: item[1])
+    items = sorted((current_items(project) if only is None else only).values_list(*fields), key=lambda item: item[1])
     if not items:
         raise UserError(f"{project.name} has no items yet. Generate some first.")
     passed = Counter(

@@ -1,5 +1,6 @@
 from django import forms
 
+from core.errors import UserError
 from core.llm.budget import Price
 from core.llm.endpoints import EMBEDDED_MODEL
 from core.projects.models import Project, User
@@ -38,12 +39,17 @@ class RunForm(forms.Form):
     def has_details(self) -> bool:
         return any(field.value() for field in self.details())
 
+    def _price(self) -> Price | None:
+        prices = self.cleaned_data["input_price"], self.cleaned_data["output_price"]
+        return None if None in prices else Price(*prices)
+
     def plan(self, project: Project) -> Plan:
         fields = ("recipe", "model", "language", "per_document", "items")
-        return plan_run(project=project, **{field: self.cleaned_data[field] for field in fields})
+        plan = plan_run(project=project, **{field: self.cleaned_data[field] for field in fields})
+        if plan.endpoint and self.cleaned_data["budget"] is not None and self._price() is None:
+            raise UserError(f"A budget needs the price of {plan.model}, in dollars for a million tokens in and out.")
+        return plan
 
-    def start(self, plan: Plan, actor: User | None = None) -> Run:
-        data = self.cleaned_data
-        prices = data["input_price"], data["output_price"]
-        price = None if None in prices else Price(*prices)
-        return start_run(plan, concurrency=data["concurrency"], budget=data["budget"], price=price, actor=actor)
+    def start(self, plan: Plan, actor: User | None = None, *, skip_failures: bool = False) -> Run:
+        terms = {name: self.cleaned_data[name] for name in ("concurrency", "budget")}
+        return start_run(plan, price=self._price(), skip_failures=skip_failures, actor=actor, **terms)

@@ -26,6 +26,11 @@ class Run(models.Model):
     def model(self) -> str:
         return str(self.job.params["model"])
 
+    @property
+    def items(self) -> models.QuerySet[Item]:
+        """All that it wrote, including any that another revision has replaced."""
+        return Item.objects.filter(pk__in=self.candidates.values("item"))
+
 
 class Candidate(models.Model):
     """An item in the making. It stays when it is dropped, with the cause."""

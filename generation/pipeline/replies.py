@@ -13,7 +13,14 @@ QUESTION_AND_ANSWER = re.compile(
 )
 WRONG_ANSWER_LABEL = re.compile(r"(?:\A|\n)" + LABEL.format(r"(?:good )?wrong answer|오답|誤答"), re.IGNORECASE)
 ECHO = re.compile(r"(?:gold|irrelevant|wrong|correct) answer|\A(?:question|q)\s*:|[{}]|[:?？]\Z", re.IGNORECASE)
-APOLOGY = re.compile(r"I(?:['’]m| am) (?:sorry|unable)|I can(?:not|['’]t)|Sorry\b|As an AI|죄송|申し訳")
+# An answer about a company never speaks as "I", apologises, or addresses whoever asked.
+MODEL_SPEAKING = re.compile(
+    r"(?:\A|[,.!] |\b(?:but|so|and|that) )I(?:['’]\w+| [a-z])"
+    r"|\A(?:Sorry|Unfortunately|Apologies|Sure|Certainly|Of course|Okay|Here(?:['’]s| is| are)|As an AI)\b"
+    r"|\b(?:[Yy]our|[Tt]his|[Tt]hat) request\b"
+    r"|죄송|드릴 수 없|도와드|申し訳|いたしかね|お手伝い|お答えでき|抱歉|我(?:不能|无法)"
+)
+PREAMBLE = re.compile(r"\A[^\n]*[:：][*\s]*\n")
 TAG = re.compile(r"\[\[\s*(yes|no)\s*\]\]", re.IGNORECASE)
 FINAL_TAG = re.compile(rf"(?:\A|\n)\W*(?:(?:final )?(?:decision|verdict)\W*)?{TAG.pattern}\W*\Z", re.IGNORECASE)
 
@@ -23,12 +30,14 @@ def read_question_and_answer(reply: str) -> tuple[str, str] | None:
     if match is None:
         return None
     question, answer = _tidy(match["labelled"] or match["bare"]), _tidy(match["answer"])
-    return (question, answer) if question and answer and "<" not in (question[0], answer[0]) else None
+    if not question or not answer or "<" in (question[0], answer[0]) or MODEL_SPEAKING.search(answer):
+        return None
+    return question, answer
 
 
 def read_wrong_answer(reply: str) -> str:
-    text = _tidy(WRONG_ANSWER_LABEL.split(reply[: 4 * LONGEST_TEXT])[-1].strip().split("\n\n")[0])
-    return "" if ECHO.search(text) or APOLOGY.match(text) else text
+    text = _tidy(PREAMBLE.sub("", WRONG_ANSWER_LABEL.split(reply[: 4 * LONGEST_TEXT])[-1].strip()).split("\n\n")[0])
+    return "" if ECHO.search(text) or MODEL_SPEAKING.search(text) else text
 
 
 def read_verdict(reply: str) -> bool | None:

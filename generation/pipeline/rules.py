@@ -62,6 +62,8 @@ def _bare(text: str) -> str:
 
 
 def _holds(text: str, phrase: str) -> bool:
+    if phrase.isascii() and phrase not in text:  # spares compiling a pattern for nearly every option
+        return False
     if re.search(f"[{UNSPACED}]", phrase):
         return phrase.replace(" ", "") in text.replace(" ", "")
     return re.search(rf"(?<![a-z0-9]){re.escape(phrase)}(?![a-z0-9])", text) is not None

@@ -6,10 +6,9 @@ from django.db.models import Count, QuerySet
 from core.errors import UserError
 from core.jobs.models import Job
 from core.jobs.services import begin, resume
-from core.llm.budget import Price
+from core.llm.budget import Price, usage
 from core.llm.endpoints import is_local
-from core.llm.ledger import usage
-from core.projects.models import User
+from core.projects.models import Project, User
 from core.projects.services import lock, record
 from generation.items.models import Verdict
 from generation.pipeline.models import Run
@@ -26,13 +25,12 @@ def start_run(
     concurrency: int | None = None,
     budget: float | None = None,
     price: Price | None = None,
+    skip_failures: bool = False,
     actor: User | None = None,
 ) -> Run:
     """Starts the plan or, if an unfinished run has the same settings, continues that one."""
     if not plan.endpoint:
         budget = price = None  # a local model costs nothing
-    elif budget is not None and price is None:
-        raise UserError(f"A budget needs the price of {plan.model}, in US dollars for a million tokens in and out.")
     params = {
         "model": plan.model,
         "concurrency": concurrency or (LOCAL_CONCURRENCY if is_local(plan.model) else HOSTED_CONCURRENCY),
@@ -40,7 +38,8 @@ def start_run(
     }
     lock(plan.project)
     if run := _runs_of(plan).exclude(job__state=Job.State.DONE).first():
-        _continue(run.job, params, budget)
+        _update_terms(run.job, params, budget)
+        resume(run.job, skip_failures=skip_failures)
         return run
     job = Job.objects.create(
         project=plan.project,
@@ -65,7 +64,7 @@ def finished_run(plan: Plan) -> Run | None:
     return _runs_of(plan).filter(job__state=Job.State.DONE).last()
 
 
-def _continue(job: Job, params: dict[str, Any], budget: float | None) -> None:
+def _update_terms(job: Job, params: dict[str, Any], budget: float | None) -> None:
     """A cap stays until another replaces it, and a new one counts what the run has spent so far."""
     job.params = params | {"price": params["price"] or job.params["price"]}
     changed = ["params"]
@@ -76,9 +75,15 @@ def _continue(job: Job, params: dict[str, Any], budget: float | None) -> None:
         job.budget_usd = budget
         changed.append("budget_usd")
     job.save(update_fields=changed)
-    resume(job)
 
 
 def item_counts(run: Run) -> dict[str, int]:
     counts = dict(run.candidates.values_list("item__verdict").annotate(Count("pk")))
     return {verdict: counts.get(verdict, 0) for verdict in Verdict.values}
+
+
+def run_with_items(project: Project, number: int) -> Run:
+    run = Run.objects.filter(job__project=project, number=number).first()
+    if run is None or not run.items.exists():
+        raise UserError(f"{project.name} has no run {number} with items.")
+    return run

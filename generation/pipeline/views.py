@@ -1,10 +1,11 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from core.llm.budget import usage
 from core.llm.endpoints import EMBEDDED_MODEL
-from core.llm.ledger import usage
 from core.projects.access import administered_project, administered_projects, signed_in
 from core.web import errors_on, page_of, submitted
+from generation.items.views import item_list
 from generation.pipeline.forms import RunForm
 from generation.pipeline.models import Run
 from generation.pipeline.quality import checker_note
@@ -25,8 +26,17 @@ def runs(request: HttpRequest, project_id: int) -> HttpResponse:
     return render(request, "pipeline/list.html", context | {"embedded_model": EMBEDDED_MODEL})
 
 
+def _administered_run(request: HttpRequest, run_id: int) -> Run:
+    return get_object_or_404(Run, pk=run_id, job__project__in=administered_projects(signed_in(request)))
+
+
+def run_items(request: HttpRequest, run_id: int) -> HttpResponse:
+    found = _administered_run(request, run_id)
+    return item_list(request, found.job.project, found.items, f"Items of run {found.number}")
+
+
 def run(request: HttpRequest, run_id: int) -> HttpResponse:
-    found = get_object_or_404(Run, pk=run_id, job__project__in=administered_projects(signed_in(request)))
+    found = _administered_run(request, run_id)
     context = {
         "project": found.job.project,
         "run": found,

@@ -11,7 +11,7 @@ from core.jobs.models import Job
 from core.jobs.terminal import see_through
 from core.llm.endpoints import EMBEDDED_MODEL, is_local
 from core.projects.models import Project, Role, User
-from core.projects.services import open_project, open_user, record, set_role
+from core.projects.services import open_project, open_user, set_role
 from generation.documents.terminal import ingest_paths
 from generation.pipeline.models import Run
 from generation.pipeline.planning import Plan, plan_run
@@ -19,25 +19,27 @@ from generation.pipeline.services import finished_run, start_run
 from krxreview.demo.views import ADMIN, ANNOTATOR
 
 SAMPLES = settings.PACKAGE / "samples"
-INGESTED_SAMPLES = "ingested samples"
+SAMPLES_NOTE = "The companies are invented, and a model wrote their reports."
+SEATS_NOTE = "This is a demo, in which one person can be both the admin and the annotator."
 STUDY_SIZE = 20
 EMBEDDED_ITEMS = 170  # what the embedded model manages in under three minutes on two cores
 OWN_MODEL_ITEMS = 60
 
 
-def has_samples(project: Project) -> bool:
-    return project.events.filter(action=INGESTED_SAMPLES).exists()
-
-
 def fill_project(paths: Sequence[Path]) -> Project:
+    """`demo`, unless that would mix invented companies with real ones."""
     project = open_project("demo")
-    if paths and has_samples(project):
-        project = open_project("demo-files")  # real companies are never mixed with invented ones
+    has_samples = SAMPLES_NOTE in project.note
+    if paths and has_samples:
+        project = open_project("demo-files")
+    elif not paths and not has_samples and project.documents.exists() and not project.studies.exists():
+        project = open_project("demo-samples")  # the files given last time came to nothing
     if paths:
-        ingest_paths(project, paths)
-    elif not project.documents.exists():
-        ingest_paths(project, [SAMPLES])
-        record(project, None, INGESTED_SAMPLES, "invented, model-written reports")
+        project.note = SEATS_NOTE
+    elif not project.studies.exists():
+        project.note, paths = f"{SAMPLES_NOTE} {SEATS_NOTE}", [SAMPLES]
+    project.save()
+    ingest_paths(project, paths)
     if not project.documents.exists():
         raise UserError("No filing could be read.")
     return project

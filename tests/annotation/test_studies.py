@@ -6,7 +6,7 @@ import pytest
 from annotation.report import report_on
 from annotation.studies import close_study, create_study
 from core.hashing import digest
-from tests.factories import make_items
+from tests.factories import add_samples, generate, make_items
 
 
 @pytest.mark.parametrize(
@@ -45,6 +45,14 @@ def test_the_queues_order_does_not_follow_the_strata(project):
     make_items(project, 2000, 100)
     strata = list(create_study(project=project, name="s").units.order_by("position").values_list("stratum", flat=True))
     assert 28 < strata[:100].count("passed") < 72  # six standard deviations each way
+
+
+def test_a_study_can_sample_from_one_run_alone(project, owner, standin):
+    add_samples(project, "us")
+    generate(project, recipe="quote")
+    generate(project, recipe="paper", model="stand-in")
+    owner.post(f"/projects/{project.pk}/studies/", {"name": "s", "overlap": 2, "source": "run:2"})
+    assert list(project.studies.get().units.values_list("item__recipe", flat=True)) == ["paper"] * 10
 
 
 def test_the_form_explains_a_bad_sample_and_an_empty_project(project, owner):

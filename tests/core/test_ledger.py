@@ -7,8 +7,9 @@ from aiohttp import web
 from core.errors import UserError
 from core.jobs.lease import Lease, free_batches
 from core.jobs.models import Batch, Job
+from core.llm.budget import usage
 from core.llm.client import ATTEMPTS
-from core.llm.ledger import ask, usage
+from core.llm.ledger import ask
 from core.llm.models import Call
 from core.llm.prompts import Prompt
 from tests.standin import completion, failure

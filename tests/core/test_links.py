@@ -36,8 +36,10 @@ def test_a_taken_name_neither_opens_that_account_nor_spends_the_invitation(proje
     assert visitor.post(path, ACCOUNT).status_code == 302
 
 
-def test_an_invitation_never_lowers_a_role(project, owner):
-    owner.post(invitation(project))
+def test_an_admin_who_tries_an_invitation_keeps_their_role_and_the_invitation(project, owner):
+    path = invitation(project)
+    assert "in this project already" in owner.post(path).text
+    assert Client().get(path).status_code == 200
     assert project.memberships.get().role == "admin"
 
 

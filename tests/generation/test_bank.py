@@ -13,12 +13,15 @@ def test_the_same_item_with_its_options_in_another_order_is_not_added_again(proj
     assert make_items(project, 1, choices=["b", "a"], answer=1, **same) == [first]
 
 
-def test_a_new_revision_replaces_the_old_but_a_rejected_one_does_not(project):
+def test_one_revision_is_current_the_latest_of_the_best_kind(project):
     (first,) = make_items(project, 1, key="k")
-    (rejected,) = make_items(project, 0, 1, key="k")
-    assert set(current_items(project)) == {first, rejected}
+    make_items(project, 0, 1, key="k", model="m")
+    assert list(current_items(project)) == [first]
     (second,) = make_items(project, 1, key="k")
-    assert set(current_items(project)) == {second, rejected}
+    assert list(current_items(project)) == [second]
+    (written,) = make_items(project, 1, key="k", model="m")
+    make_items(project, 1, key="k")
+    assert list(current_items(project)) == [written]
 
 
 def test_a_snapshot_keeps_its_items_while_the_bank_moves_on(project):

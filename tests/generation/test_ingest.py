@@ -44,12 +44,20 @@ def test_a_name_joins_files_without_a_code_but_never_two_codes(project):
     assert project.companies.count() == 2
 
 
-def test_what_the_user_states_fills_only_what_is_empty(project):
-    nameless = [("a.txt", filing("", "Pumps.", country=""))]
+def test_a_file_given_alone_is_corrected_by_what_the_user_states(project):
+    misread = [("a.txt", filing("Customer Inc.", "Pumps."))]
+    ingest(project=project, filings=misread)
+    ingest(project=project, filings=misread, stated={"company": "Acme", "fiscal_year": 1999})
+    document = project.documents.get()
+    assert (project.companies.get().name, document.filed_as, document.fiscal_year) == ("Acme", "Acme", 1999)
+
+
+def test_among_several_files_what_the_user_states_fills_only_what_is_empty(project):
+    nameless = [("a.txt", filing("", "Pumps.", country="")), ("b.txt", filing("Other Inc."))]
     assert ingest(project=project, filings=nameless).without_company == ["a.txt"]
     ingest(project=project, filings=nameless, stated={"company": "Acme", "country": "KR", "fiscal_year": 1999})
-    document = project.documents.get()
-    assert (document.company.name, document.country, document.fiscal_year) == ("Acme", "KR", 2024)
+    rows = project.documents.order_by("pk").values_list("company__name", "country", "fiscal_year")
+    assert list(rows) == [("Acme", "KR", 2024), ("Other Inc.", "US", 2024)]
 
 
 def test_an_upload_names_its_unreadable_file_and_loads_the_rest(project, owner, settings):

@@ -1,6 +1,7 @@
 from collections import Counter
 
 import pytest
+from aiohttp import web
 
 from core.errors import UserError
 from core.jobs.progress import funnel
@@ -131,9 +132,37 @@ def test_the_page_shows_an_estimate_before_it_spends(project, paper, standin, ow
     assert project.jobs.get().state == "running"
 
 
-def test_a_budget_without_a_price_asks_for_one(paper):
-    with pytest.raises(UserError, match="needs the price"):
-        paper(budget=1)
+def test_a_budget_without_a_price_asks_for_one(project, paper, owner):
+    page = owner.post(f"/projects/{project.pk}/runs/", {"recipe": "paper", "model": "stand-in", "budget": 1})
+    assert "needs the price" in page.text
+
+
+def test_credit_that_runs_out_with_status_400_pauses_the_run_and_costs_no_item(project, paper, standin):
+    broke = lambda: web.json_response([{"error": {"message": "Credit is too low"}}], status=400)  # noqa: E731
+    standin.override = lambda prompt, body: broke() if len(standin.prompts) > 30 else None
+    assert "declines every prompt (HTTP 400: Credit is too low)" in paper().job.message
+    assert len(standin.prompts) < 80
+    standin.override = lambda prompt, body: None
+    paper()
+    assert project.items.count() == 24
+
+
+def test_a_prompt_that_always_fails_can_be_skipped_for_the_price_of_its_item(project, paper, standin, owner):
+    standin.override = lambda prompt, body: failure(500) if prompt == standin.prompts[0] else None
+    job = paper().job
+    owner.post(f"/jobs/{job.pk}/resume/", {"skip": 1})
+    assert dropped(paper())["The call kept failing, and was skipped"] == 1
+    assert project.items.count() == 23
+
+
+def test_a_stricter_checkers_rejection_of_the_same_items_stands(project, paper, standin):
+    def strict(prompt, body):
+        return "[[No]]" if kind_of(prompt) == "check" and not any(known in prompt for known, _ in KNOWN) else None
+
+    paper()
+    standin.override = strict
+    generate(project, recipe="paper", model="strict")
+    assert [item.verdict for item in current_items(project)] == ["rejected"] * 24
 
 
 def test_the_filters_drop_other_companies_odd_lengths_and_true_statements():
@@ -145,11 +174,10 @@ def test_the_filters_drop_other_companies_odd_lengths_and_true_statements():
         "Acme repairs turbines in Peru.",
         "acme makes pumps",
         "Ink.",
-        "",
     ]
     kept, discarded = OptionFilter("Acme makes pumps.", names, {1, 3}, own).apply(fine + unfit)
     assert kept == fine
-    assert list(discarded.values()) == [1] * 5
+    assert list(discarded.values()) == [1] * 4
 
 
 def test_passages_cover_the_business_text_and_break_between_sentences(project):

@@ -56,6 +56,14 @@ def test_the_demo_carries_on_without_its_model_stops_cleanly_and_finds_its_data_
         assert demo.result() | {"link": ""} == first | {"link": ""}
 
 
+def test_files_that_come_to_nothing_do_not_spoil_the_plain_demo(tmp_path):
+    krx = without_a_model(tmp_path)
+    (tmp_path / "one.txt").write_text("Company: Acme Inc.\n\nWe make pumps for mines in Chile.")
+    assert "too few companies" in krx.run("demo", "one.txt", "--port", free_port()).stderr
+    with krx.start("demo", "--port", free_port(), "--json") as demo:
+        assert demo.result()["documents"] == 24
+
+
 def test_the_users_own_model_gets_the_paper_recipe_on_the_paths_given(tmp_path, standin):
     krx = Installation(tmp_path)
     with krx.start("demo", SAMPLES / "us", "--model", "stand-in", "--port", free_port()) as demo:

@@ -78,6 +78,22 @@ def test_an_unaudited_release_says_so_and_still_omits_items_known_to_be_bad(proj
     assert "**Unaudited.**" in (tmp_path / "README.md").read_text()
 
 
+def test_an_item_judged_bad_stays_out_when_it_is_generated_anew(project, study, tmp_path):
+    make_items(project, 1, key="key-1")
+    make_items(project, 1, key="key-3")
+    create_release(project=project, version="2", study=None, out=tmp_path)
+    shipped = {row["question"] for row in rows(tmp_path, "test") + rows(tmp_path, "dev")}
+    assert "Question 35?" not in shipped and "Question 36?" in shipped
+
+
+def test_a_kinder_second_audit_cannot_hide_the_first(project, study, annotator, tmp_path):
+    second = create_study(project=project, name="again", sample=10, overlap=1)
+    label_all(annotator, second)
+    create_release(project=project, version="2", study=second, out=tmp_path)
+    card = (tmp_path / "README.md").read_text()
+    assert "not the only audit" in card and "| audit | these same items | 2 of 30 |" in card
+
+
 def test_a_study_needs_labels_and_an_unfinished_one_is_marked(project, owner, tmp_path):
     make_items(project, 30)
     study = create_study(project=project, name="s", sample=10, overlap=1)

@@ -5,7 +5,7 @@ from django.urls import reverse
 from annotation.forms import StudyForm
 from annotation.models import Study
 from annotation.report import Report, report_on
-from annotation.studies import OVERLAP, PER_STRATUM, close_study, find_study
+from annotation.studies import OVERLAP, PER_STRATUM, close_study, create_study, find_study
 from core.commands import ProductCommand, Result, add_actions, validated
 from core.projects.links import address
 from core.projects.services import find_project
@@ -31,12 +31,15 @@ class Command(ProductCommand):
             help=f"items in all; default: up to {PER_STRATUM} passed and as many rejected",
         )
         create.add_argument("--overlap", metavar="N", default=OVERLAP, help=f"labels per item; default: {OVERLAP}")
-        create.add_argument("--snapshot", metavar="NAME", help="default: freeze the current items")
+        source = create.add_mutually_exclusive_group()
+        source.add_argument("--run", type=int, metavar="N", help="sample from what one run wrote")
+        source.add_argument("--snapshot", metavar="NAME", help="default: freeze the current items")
 
     def run(self, options: Namespace) -> Result:
         project = find_project(options.project)
         if options.action == "create":
-            return _created(validated(StudyForm(vars(options))).create(project, snapshot=options.snapshot))
+            plan = validated(StudyForm(vars(options))).cleaned_data
+            return _created(create_study(project=project, snapshot=options.snapshot, run=options.run, **plan))
         study = find_study(project, options.name)
         if options.action == "close":
             close_study(study)

@@ -62,6 +62,7 @@ class Migration(migrations.Migration):
                 ("units", models.JSONField()),
                 ("lease", models.UUIDField(null=True)),
                 ("leased_until", models.DateTimeField(default=django.utils.timezone.now)),
+                ("skip_failures", models.BooleanField(default=False)),
                 ("crashes", models.PositiveSmallIntegerField(default=0)),
                 (
                     "job",

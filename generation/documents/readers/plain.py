@@ -101,7 +101,9 @@ def _sections(lines: list[Line]) -> Iterator[Section]:
     parts: list[tuple[bool, list[Line]]] = [(False, [])]
     for line in lines:
         inside, part = parts[-1]
-        outranks = inside and 0 < line.level <= part[0].level
+        # Below an empty "Item 1" heading, those of the same level are its own subheadings.
+        has_body = inside and len(part) > 1 and part[1].level != part[0].level
+        outranks = has_body and 0 < line.level <= part[0].level
         if _BUSINESS.fullmatch(line.text) and (outranks or not inside):
             parts.append((True, []))
         elif not _BUSINESS.fullmatch(line.text) and (outranks or _OTHER_PART.fullmatch(line.text)):

@@ -1,6 +1,7 @@
 """What a text file states about itself: in front matter, in labelled lines, or plainly in its opening."""
 
 import re
+import time
 import unicodedata
 
 from core.errors import UserError
@@ -19,7 +20,12 @@ LABELS = {
 }
 _FIELD = {label: field for field, labels in LABELS.items() for label in labels.split()}
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(\s*[^\n:]{1,40}:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
-_LABELLED = re.compile(r"[-*\s]*([^:：]{1,30}?)[*\s]*[:：][*\s]*(.*)")
+# "Label: value", "【Label】 value", or a table's row.
+_LABELLED = re.compile(r"[-*\s|【]*([^:：|】]{1,30}?)[*\s]*[:：|】][*\s]*(.*?)[\s|]*")
+_PROSE = re.compile(r"(?:[a-z]{4}(?<!corp)\.|다\.|。)(?:\s|$)|.{120}")
+_REGISTRANT = re.compile(r"^[ \t]*(\S.{0,100}?)[ \t]*\n[-_=\s]*\(exact name of (?:the )?registrant", re.I | re.M)
+_KOREAN_PERIOD = re.compile(r"\d{4}년 ?\d\d?월 ?\d\d?일(?= ?까지)")
+COVER_LINES = 40
 
 _WORD = r"[A-Z0-9À-Þ][\w&'’.-]*"
 _FORM = (
@@ -64,22 +70,38 @@ def split(text: str) -> tuple[dict[str, str], str]:
     kept: list[str] = []
     for index, line in enumerate(lines):
         labelled = _LABELLED.fullmatch(line.strip()) if len(line) < 200 else None
-        if labelled and (field := _field(labelled[1])):
+        if (
+            labelled
+            and (field := _field(labelled[1]))
+            and not _heads_a_table(field, line, lines[index + 1 : index + 2])
+        ):
             stated.setdefault(field, labelled[2].strip("*\"' \\"))
         elif line.strip():
             kept.append(line)
-            # A title and other labels may stand among them; prose ends the header.
-            if not labelled and (index or len(line) > 120) and not re.fullmatch(r"[-=\s]+", line):
-                return stated, "\n".join(kept + lines[index + 1 :])
+            # Titles and other labels may stand among them; prose ends the cover.
+            if index > COVER_LINES or (index and not labelled and _PROSE.search(line)) or len(line) > 200:
+                return _on_the_cover(kept) | stated, "\n".join(kept + lines[index + 1 :])
         else:
             kept.append(line)
-    return stated, "\n".join(kept)
+    return _on_the_cover(kept) | stated, "\n".join(kept)
+
+
+def _on_the_cover(lines: list[str]) -> dict[str, str]:
+    """What the official cover of a 10-K or a DART report says without a label."""
+    cover, found = "\n".join(lines[:-1]), {}
+    if registrant := _REGISTRANT.search(cover):
+        found["company"] = registrant[1].strip("#* ")
+    if period := _KOREAN_PERIOD.search(cover) or (registrant and _YEAR_ENDED.search(cover)):
+        found["fiscal_year"] = period[0]
+    return found
 
 
 def describe(stated: dict[str, str], opening: list[str]) -> Filing:
     """A filing without its sections. `opening` is the first few headings and paragraphs."""
     opening = [line[:300] for line in (stated.get("title", ""), *opening) if line]
-    names = (match[1] for line in opening for pattern in _COMPANY if (match := pattern.match(line)))
+    # In "X Inc. is one of our customers", the writer is someone else.
+    own = [line for line in opening if not re.match(r"(?:(?!\. [A-Z]).)*\b(?:is|are|was) (?:\w+ ){0,3}our\b", line)]
+    names = (match[1] for line in own for pattern in _COMPANY if (match := pattern.match(line)))
     return Filing(
         sections=(),
         company=" ".join((stated.get("company") or next(names, "")).split()),
@@ -88,6 +110,12 @@ def describe(stated: dict[str, str], opening: list[str]) -> Filing:
         language=language_code(stated.get("language", "")),
         fiscal_year=_stated_year(stated["fiscal_year"]) if stated.get("fiscal_year") else _title_year(opening),
     )
+
+
+def _heads_a_table(field: str, line: str, following: list[str]) -> bool:
+    """`| Country | Sales |` names columns. A table of details has two, and may open with the company."""
+    is_header = any(re.fullmatch(r"[-:|\s]*\|[-:|\s]*", rule) for rule in following)
+    return line.strip().strip("|").count("|") > 1 or (is_header and field != "company")
 
 
 def _field(label: str) -> str:
@@ -112,6 +140,8 @@ def _stated_year(value: str) -> int:
         return year
     if years := re.findall(_YEAR, value):
         return int(years[-1])
+    if short := re.fullmatch(r"FY ?'?(\d\d)", value, re.IGNORECASE):
+        return time.strptime(short[1], "%y").tm_year
     raise UserError(f'the fiscal year "{value}" is not understood; write it like 2023')
 
 

@@ -32,17 +32,15 @@ class OptionFilter:
                 seen.add(_wording(option))
         mean = fmean(map(len, kept)) if kept else 0
         even = [option for option in kept if abs(len(option) - mean) <= LENGTH_TOLERANCE * mean]
-        return even, discarded + Counter({"far from the mean length": len(kept) - len(even)})
+        return even, discarded + Counter({"Far from the mean length": len(kept) - len(even)})
 
     def _cause(self, option: str, seen: set[tuple[str, ...]]) -> str:
-        if not option:
-            return "refused, cut off or unparsed"
         if _wording(option) in seen:
-            return "the same as the answer or another option"
+            return "The same as the answer or another option"
         if any(not mention.companies & self.allowed_companies for mention in self.names.mentions(option)):
-            return "names an irrelevant company"
+            return "Names an irrelevant company"
         if self.own_sentences.nearly_states(option):
-            return "may be true of the company"
+            return "May be true of the company"
         return ""
 
 

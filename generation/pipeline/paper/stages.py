@@ -103,17 +103,20 @@ def adapt_distractors(lease: Lease) -> Outcome:
 
     adapted: dict[Candidate, list[str]] = {candidate: [] for candidate in batch}
     filtered: dict[Candidate, tuple[list[str], Counter[str]]] = {}
+    notes: Counter[str] = Counter()
     short = batch
     for first in range(0, NEIGHBOURS * ROUNDS, NEIGHBOURS):
         asked = [(each, other) for each in short for other in each.distractors[first : first + NEIGHBOURS]]
         prompts = [template.fill(question=each.question, answer=each.answer, other=other) for each, other in asked]
         for (candidate, _), reply in zip(asked, ask(lease, prompts), strict=True):
             candidates.note_call(candidate, reply)
-            adapted[candidate].append(read_wrong_answer(reply.text))
+            if option := read_wrong_answer(reply.text):
+                adapted[candidate].append(option)
+            else:
+                notes[f"options discarded: {reply.problem or 'The reply held no option'}"] += 1
         filtered |= {candidate: option_filter(candidate).apply(adapted[candidate]) for candidate in short}
         short = [candidate for candidate in short if len(filtered[candidate][0]) < DISTRACTORS]
 
-    notes: Counter[str] = Counter()
     for candidate, (kept, discarded) in filtered.items():
         notes.update({f"options discarded: {cause}": count for cause, count in discarded.items()})
         if len(kept) < DISTRACTORS:

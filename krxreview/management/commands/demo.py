@@ -56,14 +56,15 @@ class Command(ProductCommand):
         see_through(run.job, here=True, serving=True)
         run.refresh_from_db()
         if run.job.state == Job.State.DONE:
-            return self.say(f"{funnel_text(run.job)}\n{checker_note(run)}\nThe model run is finished.")
+            finished = f"The model run is finished. To review its items blind, open Generate, then Run {run.number}."
+            return self.say(f"{funnel_text(run.job)}\n{checker_note(run)}\n{finished}")
         return self.say(f"The model run is paused: {run.job.message}\nThe demo carries on with the items it has.")
 
 
 def _welcome(project: Project, link: str) -> Result:
     documents, items = project.documents.count(), current_items(project).count()
     study = project.studies.latest("pk")
-    invented = " of invented companies, written by a model" if setup.has_samples(project) else ""
+    invented = " of invented companies, written by a model" if setup.SAMPLES_NOTE in project.note else ""
     return Result(
         {"link": link, "project": project.name, "study": study.pk, "documents": documents, "items": items},
         f"Project {project.name}: {counted(items, 'item')} from {counted(documents, 'report')}{invented}.\n"

@@ -42,7 +42,7 @@ class Command(ProductCommand):
             return Result({"path": str(options.out), "rows": rows}, f"Wrote {counted(rows, 'row')} to {options.out}.")
         if options.json:
             return Result(list(table.rows))
-        if file_format == "xlsx" and sys.stdout.isatty():
+        if file_format == "xlsx":
             raise UserError("An Excel file needs --out FILE.")
         write_table(table, file_format, sys.stdout.buffer)
         return Result(None)

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from core.commands import ProductCommand, Result, add_project, validated
 from core.jobs.progress import funnel
 from core.jobs.terminal import funnel_text, wait_for
-from core.llm.ledger import usage
+from core.llm.budget import usage
 from core.projects.services import find_project
 from generation.pipeline.forms import RunForm
 from generation.pipeline.quality import checker_note
@@ -27,6 +27,7 @@ class Command(ProductCommand):
         parser.add_argument("--budget", metavar="USD", help="pause before spending more; needs both prices")
         parser.add_argument("--input-price", metavar="USD", help="for a million tokens")
         parser.add_argument("--output-price", metavar="USD", help="for a million tokens")
+        parser.add_argument("--skip-failures", action="store_true", help="continue without the calls that paused it")
         parser.add_argument("--dry-run", action="store_true", help="say what would be done, and do nothing")
 
     def run(self, options: Namespace) -> Result:
@@ -37,7 +38,7 @@ class Command(ProductCommand):
         if options.dry_run:
             planned = {"documents": len(plan.document_ids), "items": plan.most_items, "calls": plan.calls}
             return Result(planned | {"left_out": plan.left_out}, plan.summary)
-        run = form.start(plan)
+        run = form.start(plan, skip_failures=options.skip_failures)
         wait_for(run.job)
         run.refresh_from_db()
         counts, used = item_counts(run), usage(run.job)
@@ -49,5 +50,5 @@ class Command(ProductCommand):
             "left_out": run.left_out,
             "funnel": [asdict(step) for step in funnel(run.job)],
         }
-        totals = f"{counts['passed']:,} items passed, {counts['rejected']:,} rejected; {used['calls']:,} new calls."
+        totals = "Run {run}: {passed:,} items passed, {rejected:,} rejected; {calls:,} new calls.".format_map(data)
         return Result(data, "\n".join(filter(None, (funnel_text(run.job), checker_note(run), totals))))
