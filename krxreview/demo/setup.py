@@ -22,7 +22,7 @@ SAMPLES = settings.PACKAGE / "samples"
 SAMPLES_NOTE = "The companies are invented, and a model wrote their reports."
 SEATS_NOTE = "This is a demo, in which one person can be both the admin and the annotator."
 STUDY_SIZE = 20
-EMBEDDED_ITEMS = 170  # what the embedded model manages in under three minutes on two cores
+EMBEDDED_ITEMS = 190  # what the embedded model manages in under three minutes on two cores
 OWN_MODEL_ITEMS = 60
 
 

@@ -9,8 +9,10 @@ from core.llm.ollama import stop
 from generation.documents.files import read_paths
 from generation.documents.services import ingest
 from generation.items.bank import current_items, item_rows
+from generation.pipeline.quote import compose
 from tests.factories import add_filings, add_samples, filing, generate
 from tests.shared_data import shared
+from tests.standin import kind_of
 
 
 def test_without_a_model_each_language_gets_template_items_that_quote_their_source(project):
@@ -46,6 +48,35 @@ def test_a_model_that_cannot_write_the_language_gives_way_to_the_template(projec
     assert list(funnel(run.job)[1].notes) == ["from the template: the model cannot write Korean"]
     assert project.items.exists() and not project.items.exclude(model="").exists()
     assert len(standin.prompts) == 8
+
+
+def test_japanese_options_share_one_register():
+    plain, polite = (
+        "白樺は、米粉を開発した。",
+        [f"白樺は、{goods}を開発しました。" for goods in ("漁網", "眼鏡", "歯車", "煉瓦")],
+    )
+    facts = {
+        "question": "どれですか。",
+        "written_by_model": False,
+        "name": "白樺",
+        "fiscal_year": None,
+        "language": "ja",
+    }
+    composed = compose(statement=plain, distractors=polite, **facts)
+    assert composed.answer == "米粉を開発しました。"
+    assert all(option.endswith("を開発しました。") for option in composed.distractors)
+
+
+def test_a_model_that_can_write_korean_is_used_for_it(project, standin):
+    def ask_about_business(prompt, body):
+        company = next((name for name in names if name in body["messages"][-1]["content"]), None)
+        return f"{company}에서는 어떤 사업을 하고 있습니까?" if kind_of(prompt) == "quote" else None
+
+    add_samples(project, "kr")
+    names, standin.override = list(project.companies.values_list("name", flat=True)), ask_about_business
+    run = generate(project, recipe="quote", model="stand-in")
+    assert (run.written_languages, run.checker_trusted) == (["ko"], True)
+    assert project.items.filter(verdict="passed", model="stand-in", question__endswith="있습니까?").exists()
 
 
 def test_the_real_filings_yield_300_items_and_30_for_each_country(project):

@@ -36,6 +36,8 @@ UNFIT = either(r"""
     可能性があ 見込 予想 企業価値 従業員 社員 働き方 中期経営計画 キャッシュ
 """)
 GLUED_HEADING = r"^は、[ァ-ヺー]+・[ァ-ヺー]+[一-鿿]"
+POLITE = {"した": "しました", "いる": "います", "いく": "いきます", "である": "です", "する": "します"}
+PLAIN_ENDING = re.compile(f"(?<![まで])(?:{'|'.join(POLITE)})(?=。$)")
 PLACE = either("日本 東京 大阪 中央 東洋 関西 九州")
 TOPICS = (
     Topic(r"(?=.*(?:販売先|顧客|得意先|取引先)は)", r".*(?:販売先|顧客|得意先|取引先).*", names_others=True),
@@ -69,7 +71,8 @@ def statement(name: str, claim: str) -> str:
 
 
 def option(claim: str) -> str:
-    return claim[1:].removeprefix("、")
+    """In the polite form: where one filer alone writes plainly, its sentence would stand out."""
+    return PLAIN_ENDING.sub(lambda found: POLITE[found[0]], claim[1:].removeprefix("、"))
 
 
 def terms(text: str) -> list[str]:
