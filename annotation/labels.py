@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from annotation.models import Judgment, Label, Study
 from core.projects.models import Project
 from core.tables import Table
-from generation.items.models import PUBLIC_ID_LENGTH, Verdict
+from generation.items.models import PUBLIC_ID_LENGTH, Item, Verdict
 
 Finding = Literal["good", "bad", "split"]
 
@@ -33,15 +33,20 @@ def finding(labels: Sequence[str]) -> Finding:
     return "split" if Label.ANSWERABLE in labels else "bad"
 
 
-def faulted(project: Project) -> Q:
-    """Selects the items that anyone, in any study, holds to be unanswerable, in every revision.
+def faulted_ids(project: Project, items: QuerySet[Item]) -> set[str]:
+    """The public ids of those items that anyone, in any study and in any revision, holds to be unanswerable.
 
-    A rewrite that quality control rejected as well taints only its own wording.
+    A rewrite that quality control rejected as well taints only its own wording. The match is made here, because
+    PostgreSQL can plan it as a quadratic join.
     """
     judgments = standing(Judgment.objects.filter(study__project=project, label=Label.UNANSWERABLE))
-    passed = judgments.filter(unit__item__verdict=Verdict.PASSED)
-    same_wording = Q(key__in=judgments.values("unit__item__key"), question__in=judgments.values("unit__item__question"))
-    return Q(key__in=passed.values("unit__item__key")) | same_wording
+    judged = judgments.values_list("unit__item__key", "unit__item__question", "unit__item__verdict")
+    tainted = {(key, None if verdict == Verdict.PASSED else question) for key, question, verdict in judged}
+    return {
+        digest[:PUBLIC_ID_LENGTH]
+        for digest, key, question in items.values_list("digest", "key", "question").iterator(chunk_size=5000)
+        if (key, None) in tainted or (key, question) in tainted
+    }
 
 
 def label_table(judgments: QuerySet[Judgment]) -> Table:

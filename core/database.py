@@ -47,6 +47,7 @@ def insert_rows(model: type[Model], columns: Sequence[str], rows: Sequence[Seque
         with cursor.copy(f"COPY {target} FROM STDIN") as copy:
             for row in rows:
                 copy.write_row(row)
+        cursor.execute(f"ANALYZE {model._meta.db_table}")  # or the next queries are planned for the table as it was
 
 
 def freeze_table(table: str, columns: Sequence[str] = ()) -> migrations.RunPython:

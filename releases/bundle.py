@@ -2,19 +2,19 @@
 
 import hashlib
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from django.template.loader import render_to_string
 
 from annotation import figures
-from annotation.labels import faulted
+from annotation.labels import faulted_ids
 from annotation.report import Report, report_on
 from core.errors import UserError
 from core.tables import write_table
 from generation.items.bank import item_table
-from generation.items.models import PUBLIC_ID_LENGTH, Snapshot, Verdict
+from generation.items.models import Snapshot, Verdict
 from generation.items.snapshots import SHOTS, items_of
 from releases.harness import task_name, write_tasks
 
@@ -24,15 +24,15 @@ FORMAT = 1
 def write_bundle(folder: Path, *, version: str, snapshot: Snapshot, report: Report | None) -> dict[str, Any]:
     """Returns the manifest."""
     project = snapshot.project
-    bad = faulted(project)
     passed = items_of(snapshot).filter(verdict=Verdict.PASSED)
-    removed = sorted(digest[:PUBLIC_ID_LENGTH] for digest in passed.filter(bad).values_list("digest", flat=True))
+    removed = faulted_ids(project, passed)
     (folder / "data").mkdir()
     counts = {}
     for split, held_out in (("test", False), ("dev", True)):
-        shipped = items_of(snapshot, held_out=held_out).filter(verdict=Verdict.PASSED).exclude(bad)
+        table = item_table(items_of(snapshot, held_out=held_out).filter(verdict=Verdict.PASSED))
+        shipped = replace(table, rows=(row for row in table.rows if row["id"] not in removed))
         with (folder / "data" / f"{split}.jsonl").open("wb") as file:
-            counts[split] = write_table(item_table(shipped), "jsonl", file)
+            counts[split] = write_table(shipped, "jsonl", file)
     if not counts["test"]:
         raise UserError("No item is left to release: each was rejected, held out or judged bad.")
 
@@ -60,7 +60,7 @@ def write_bundle(folder: Path, *, version: str, snapshot: Snapshot, report: Repo
         "note": project.note,
         "snapshot": snapshot.digest,
         "items": counts,
-        "removed": removed,
+        "removed": sorted(removed),
         "task": task,
     }
     makers = passed.values_list("recipe", "model").distinct().order_by("recipe", "model")

@@ -1,3 +1,4 @@
+import gc
 from argparse import ArgumentParser, Namespace
 from importlib import import_module
 
@@ -25,6 +26,9 @@ class Command(ProductCommand):
 
         for module in PRELOADED:
             import_module(module)
+        # With hundreds of calls in flight, the collector would keep walking those libraries and the calls.
+        gc.freeze()
+        gc.set_threshold(50_000)
         connections.close_all()  # each forked process opens its own
         quiet_cluster = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
         self.say("The worker is starting. Ctrl-C stops it.")
