@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from annotation.report import Report
 from core.text import percent
+from generation.items.models import Verdict
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,7 +25,11 @@ def _confusion(axes: "Axes", report: Report) -> None:
 
     counts = report.confusion
     rows = ((counts.passed_good, counts.passed_bad), (counts.rejected_good, counts.rejected_bad))
-    for row, cells in enumerate(rows):
+    for row, (verdict, cells) in enumerate(zip(Verdict.values, rows, strict=True)):
+        if not report.study.sample[verdict]:
+            axes.add_patch(Rectangle((0.02, row + 0.02), 1.96, 0.96, color=MUTED, alpha=0.07, lw=0))
+            axes.text(1, row + 0.5, f"No {verdict} item in the sample", color=MUTED, ha="center", va="center")
+            continue
         for column, count in enumerate(cells):
             shade = 0.06 + 0.34 * count / (sum(cells) or 1)
             colour = AGREES if row == column else DISAGREES

@@ -15,7 +15,7 @@ from generation.pipeline.models import Candidate, Run
 from generation.pipeline.quality import QualityControl
 from generation.pipeline.recipe import Recipe
 
-CONTEXT_CHARACTERS = {"en": 320, "ko": 160, "ja": 160}
+CONTEXT_CHARACTERS = {"en": 200, "ko": 100, "ja": 100}
 CHARACTERS_PER_STATEMENT = 50
 TRIAL_SIZE = 8
 
