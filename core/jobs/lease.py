@@ -1,17 +1,17 @@
 """The right to work on one batch. Every write checks it, so a batch that runs twice is saved once."""
 
-import threading
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db import DatabaseError, connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from core.jobs.models import Batch, Job
+from core.jobs.ticker import every
 
 
 class LeaseLost(Exception):
@@ -62,24 +62,10 @@ class Lease:
     def hand_back(self) -> None:
         self._held().update(lease=None, leased_until=timezone.now(), crashes=0)
 
-    @contextmanager
-    def heartbeat(self) -> Iterator[None]:
-        ended = threading.Event()
+    def heartbeat(self) -> AbstractContextManager[None]:
+        return every(min(settings.JOB_LEASE_SECONDS / 4, 1), self._beat)
 
-        def beat() -> None:
-            while not ended.wait(min(settings.JOB_LEASE_SECONDS / 4, 1)):
-                with suppress(DatabaseError):  # the next beat tries again on a new connection
-                    held = self._held().update(leased_until=_expiry())
-                    running = Job.objects.filter(pk=self.job.pk, state=Job.State.RUNNING).exists()
-                    self.lost = self.lost or not (held and running)
-                    continue
-                connection.close()
-            connection.close()
-
-        thread = threading.Thread(target=beat, daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            ended.set()
-            thread.join()
+    def _beat(self) -> None:
+        held = self._held().update(leased_until=_expiry())
+        running = Job.objects.filter(pk=self.job.pk, state=Job.State.RUNNING).exists()
+        self.lost = self.lost or not (held and running)

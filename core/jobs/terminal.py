@@ -1,12 +1,10 @@
 """Following a job from a command."""
 
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from django.conf import settings
-from django.db import connection
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
@@ -15,6 +13,7 @@ from core.jobs.models import Job
 from core.jobs.progress import activity, funnel
 from core.jobs.runner import POLL_SECONDS, run_or_wait
 from core.jobs.services import pause
+from core.jobs.ticker import every
 
 
 def progress_bar() -> Progress:
@@ -33,27 +32,20 @@ def progress_bar() -> Progress:
 @contextmanager
 def showing_progress(job: Job, *, log_steps: bool) -> Iterator[None]:
     """A bar on a terminal. Elsewhere, with `log_steps`, a line whenever the job turns to something new."""
-    ended = threading.Event()
+    bar, shown = progress_bar(), ""
+    task = bar.add_task("Starting", total=None)
 
     def follow() -> None:
-        task, shown = bar.add_task("Starting", total=None), ""
-        while not ended.wait(POLL_SECONDS):
-            now = Job.objects.get(pk=job.pk)
-            doing = activity(now)
-            bar.update(task, description=doing, completed=now.units_done, total=now.units_total)
-            if bar.disable and doing != shown and (log_steps or doing.startswith("Waiting")):
-                bar.console.out(doing, highlight=False)
-            shown = doing
-        connection.close()
+        nonlocal shown
+        now = Job.objects.get(pk=job.pk)
+        doing = activity(now)
+        bar.update(task, description=doing, completed=now.units_done, total=now.units_total)
+        if bar.disable and doing != shown and (log_steps or doing.startswith("Waiting")):
+            bar.console.out(doing, highlight=False)
+        shown = doing
 
-    with progress_bar() as bar:
-        thread = threading.Thread(target=follow, daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            ended.set()
-            thread.join()
+    with bar, every(POLL_SECONDS, follow):
+        yield
 
 
 def see_through(job: Job, *, here: bool, serving: bool = False) -> None:
