@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.db.models import Max
 from django.utils import timezone
 
 from core.jobs.models import Job
@@ -42,7 +43,8 @@ def _largest_first(counts: dict[str, int]) -> dict[str, int]:
 def activity(job: Job) -> str:
     if job.state != Job.State.RUNNING:
         return job.message or job.get_state_display()
-    if not job.batches.filter(leased_until__gt=timezone.now() - PATIENCE).exists():
+    last_touched = job.batches.aggregate(at=Max("leased_until"))["at"]  # None: it has just finished
+    if last_touched and last_touched < timezone.now() - PATIENCE:
         needs = f" whose OPENAI_BASE_URL is {job.endpoint}" if job.endpoint else ""
         return f"Waiting for a free worker{needs}"
     return job.message or stages_of(job)[job.stage].title

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from core.jobs import runner
 from core.jobs.models import Batch, Job
-from core.jobs.progress import funnel
+from core.jobs.progress import PATIENCE, activity, funnel
 from core.jobs.services import begin, pause, resume
 from core.jobs.stages import Outcome, Stage
 from core.jobs.terminal import see_through
@@ -80,6 +80,13 @@ def test_a_batch_that_keeps_killing_workers_pauses_the_job_until_it_is_resumed(j
     resume(job)
     see_through(job, here=True)
     assert job.state == "done"
+
+
+def test_only_a_job_that_nobody_takes_is_said_to_be_waiting(job):
+    Batch.objects.update(leased_until=timezone.now() - 2 * PATIENCE)
+    assert activity(job) == "Waiting for a free worker"
+    see_through(Job.objects.get(), here=True)
+    assert activity(job) == "Keep even numbers"  # as read just before it finished
 
 
 def test_a_paused_job_is_left_alone(job):
